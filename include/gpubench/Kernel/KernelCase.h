@@ -121,6 +121,42 @@ struct Tolerance {
   bool operator==(const Tolerance &) const = default;
 };
 
+/// What a case in Python has beyond a kernel's. Its KernelLaunches give only a
+/// backend, a source and the name of a function, and it has no Arguments.
+struct PythonCalls {
+  /// A program to look up in PATH, or an absolute path.
+  std::string Interpreter = "python3";
+  /// The function that returns the arguments, and the absolute path of its
+  /// source. Without a function there are no arguments.
+  std::string ArgsFunction, ArgsSource;
+  /// Each function gets those that it names. The reference has its own.
+  ScalarMap Params, ReferenceParams;
+  /// Whether ArgsSource is a task of KernelBench's. The entry and the reference
+  /// are then classes, which are made from its get_init_inputs().
+  bool IsModel = false;
+  /// Whether the reference is the entry with its "defaults".
+  bool ReferenceIsDefault = false;
+  /// The arguments that are outputs, even if the reference leaves them alone.
+  std::vector<std::string> InOut;
+  /// Whether to verify on inputs of other signs and scales too.
+  bool VariesInputs = true;
+  /// For both sides of a comparison with a revision, the top of the work tree.
+  /// For the revision's side, also the top of the copy of its files, in which
+  /// its sources lie and from which it imports.
+  std::string WorkTree, TreeCopy;
+};
+
+/// The part that a case plays in a task.
+enum class TaskRole : uint8_t {
+  None,
+  /// The task's reference, timed in place of a kernel.
+  Reference,
+  /// The same, but of no use unless a candidate is timed beside it.
+  Yardstick,
+  /// Code that is not trusted. It starts in a clean process.
+  Candidate,
+};
+
 struct KernelCase {
   KernelLaunch Kernel;
   /// Takes the same arguments. It may run on the host when Kernel does not.
@@ -136,13 +172,16 @@ struct KernelCase {
   /// are verified or are those of the other.
   std::string Lineage;
   bool IsSuccessor = false;
+  TaskRole Part = TaskRole::None;
+  std::optional<PythonCalls> Python;
 
   ArrayRef<Argument> referenceArgs() const {
     return DefaultArgs.empty() ? Args : DefaultArgs;
   }
   /// What messages call the reference.
   StringRef referenceName() const {
-    return DefaultArgs.empty() ? "the reference" : "the default configuration";
+    bool IsDefault = Python ? Python->ReferenceIsDefault : !DefaultArgs.empty();
+    return IsDefault ? "the default configuration" : "the reference";
   }
 };
 
