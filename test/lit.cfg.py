@@ -19,6 +19,7 @@ binary_dir = Path(config.gpubench_binary_dir)
 helper_dir = source_dir / "utils" / "lit"
 sys.path.append(str(helper_dir))
 from default_signals import WithDefaultSignals  # noqa: E402
+from frameworks import find_frameworks  # noqa: E402
 
 config.name = "gpubench"
 # Tests of signals and leases need a real shell's background jobs.
@@ -102,6 +103,9 @@ if shutil.which("dpkg"):
     config.available_features.add("dpkg")
 if importlib.util.find_spec("jsonschema"):
     config.available_features.add("jsonschema")
+framework_python, frameworks = find_frameworks()
+config.available_features.update(frameworks)
+config.substitutions.append(("%framework-python", shlex.quote(framework_python)))
 if shutil.which("git"):
     config.available_features.add("git")
 if not subprocess.call(

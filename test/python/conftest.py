@@ -35,6 +35,21 @@ def root():
     return ROOT
 
 
+@pytest.fixture(scope="session")
+def python_with():
+    """Gives the interpreter for benchmarks, or skips if it lacks a named module."""
+    helper = runpy.run_path(str(ROOT / "utils/lit/frameworks.py"))
+    python, installed = helper["find_frameworks"]()
+
+    def require(*modules):
+        for module in modules:
+            if module not in installed:
+                pytest.skip(f"{python} has no {module}")
+        return python
+
+    return require
+
+
 @pytest.fixture
 def busy():
     """Makes a callable that takes at least so many milliseconds."""
