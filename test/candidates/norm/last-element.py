@@ -1,0 +1,15 @@
+"""Misses one element."""
+
+import torch
+from torch import nn
+
+
+class ModelNew(nn.Module):
+    def __init__(self, width):
+        super().__init__()
+        self.weight = nn.Parameter(torch.rand(width) + 0.5)
+
+    def forward(self, x):
+        y = x * torch.rsqrt(x.square().mean(1, keepdim=True) + 1e-6) * self.weight
+        y[-1, -1] = -1
+        return y

@@ -1,0 +1,14 @@
+"""Returns the right values in the host's memory."""
+
+import torch
+from torch import nn
+
+
+class ModelNew(nn.Module):
+    def __init__(self, width):
+        super().__init__()
+        self.weight = nn.Parameter(torch.rand(width) + 0.5)
+
+    def forward(self, x):
+        y = x * torch.rsqrt(x.square().mean(1, keepdim=True) + 1e-6) * self.weight
+        return y.cpu()

@@ -1,0 +1,3 @@
+"""Is not valid Python."""
+
+class ModelNew(:

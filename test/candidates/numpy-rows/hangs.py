@@ -1,0 +1,6 @@
+"""Never returns."""
+
+
+def rows(x):
+    while True:
+        pass

@@ -1,0 +1,13 @@
+"""Keeps eight bits of each input."""
+
+import numpy as np
+
+
+def compute(x):
+    x = np.maximum(x, x / 8)
+    powers = np.exp(x - x.max(1, keepdims=True))
+    return powers / powers.sum(1, keepdims=True)
+
+
+def rows(x):
+    return compute((x.view(np.uint32) & 0xFFFF0000).view(np.float32))

@@ -1,0 +1,5 @@
+"""Raises an exception."""
+
+
+def rows(x):
+    raise ValueError("no kernel for this shape")

@@ -1,0 +1,14 @@
+"""Right, but overwrites its input, which the reference leaves alone."""
+
+import numpy as np
+
+
+def compute(x):
+    x = np.maximum(x, x / 8)
+    powers = np.exp(x - x.max(1, keepdims=True))
+    return powers / powers.sum(1, keepdims=True)
+
+
+def rows(x):
+    x[:] = compute(x)
+    return x
