@@ -8,6 +8,7 @@
 #include "JSONRepair.h"
 #include "gpubench/Record/Spread.h"
 #include "gpubench/Record/StandardUnits.h"
+#include "gpubench/Record/Tasks.h"
 #include "gpubench/Record/Traces.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/JSONWriter.h"
@@ -113,6 +114,8 @@ Error Session::apply(Record &R) {
     if (!IsKept || !*IsKept)
       return IsKept.takeError();
     R.Context.erase("planned");
+    if (isOfTask(R))
+      R.Context.erase("tasks");
   }
   ++Tally.NumKept;
   Error E = Held ? Consume(*Held) : Error::success();
@@ -159,8 +162,8 @@ static std::optional<size_t> findContextEnd(StringRef Text,
 void Session::keepText(Record &R, const json::Node &Object) const {
   if (!Opts.Unit.empty() || Opts.Direction || Opts.Statistic ||
       !Opts.Params.empty() ||
-      (Opts.Where &&
-       (R.Context.find("planned") || Opts.Context.find("planned"))))
+      (Opts.Where && (R.Context.find("planned") ||
+                      Opts.Context.find("planned") || isOfTask(R))))
     return;
   StringRef Line = Source.Text;
   if (Opts.Context.empty()) {

@@ -9,6 +9,7 @@ gpubench_add_library(Record
   RecordEncoder.cpp
   Spread.cpp
   StandardUnits.cpp
+  Tasks.cpp
   Traces.cpp
   DEPENDS Expr Stats Support
   )

@@ -7,6 +7,7 @@
 #include "gpubench/Record/Record.h"
 #include "gpubench/Support/JSONWriter.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace gpubench;
 
@@ -72,6 +73,27 @@ std::string gpubench::describeCase(StringRef Name, const ScalarMap &Params) {
   if (Params.empty())
     return Name.str();
   return (Name + " " + Params.str()).str();
+}
+
+std::string gpubench::summarizeMessage(StringRef Message) {
+  constexpr StringLiteral Traceback = "Traceback (most recent call last):";
+  auto [Head, Rest] = Message.trim().split('\n');
+  Head = Head.split(Traceback).first.rtrim();
+  // The exception is the first line after its frames that is not indented.
+  size_t Frames = Message.rfind(Traceback);
+  bool IsTraceback = Frames != StringRef::npos;
+  SmallVector<StringRef> Lines;
+  (IsTraceback ? Message.substr(Frames).split('\n').second : Rest)
+      .split(Lines, '\n');
+  const StringRef *Cause = llvm::find_if(Lines, [&](StringRef Line) {
+    return IsTraceback ? !Line.empty() && !llvm::isSpace(Line.front())
+                       : Line.contains("error") && !Head.contains("error");
+  });
+  if (Cause == Lines.end() || Head.contains(Cause->trim()))
+    return (Head.empty() ? Message.trim().split('\n').first : Head).str();
+  if (Head.empty())
+    return Cause->trim().str();
+  return (Head.rtrim(':') + ": " + Cause->trim()).str();
 }
 
 std::string gpubench::caseKey(StringRef Name, const ScalarMap &Params) {

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "RecordColumns.h"
+#include "gpubench/Record/Tasks.h"
 #include "gpubench/Record/Traces.h"
 #include "gpubench/Support/Units.h"
 #include "llvm/ADT/STLExtras.h"
@@ -172,7 +173,7 @@ void RecordColumns::observe(const Record &R) {
 
   const Metric *Lead = leadMetric(R);
   for (const Metric &M : R.Metrics)
-    if (!repeatsTime(R, M))
+    if (!repeatsTime(R, M) && !isReferenceMetric(R, M))
       Metrics[M.Name] |= &M == Lead;
   ShowsLatency |= llvm::any_of(
       R.Warnings, [](const Warning &W) { return W.Code == "host-bound"; });

@@ -166,3 +166,23 @@ TEST(Filter, ReportsBadExpressions) {
   EXPECT_THAT(errorText(unwrap(Filter::create("1 / 0")).matches(Record())),
               testing::HasSubstr("division by zero"));
 }
+
+TEST(SummarizeMessage, KeepsTheLineThatTellsTheCause) {
+  const std::string Frames = "Traceback (most recent call last):\n"
+                             "  File \"k.py\", line 3, in forward\n"
+                             "    raise error\n";
+  EXPECT_EQ(summarizeMessage(""), "");
+  EXPECT_EQ(summarizeMessage("\nfirst\nsecond\n"), "first");
+  EXPECT_EQ(summarizeMessage(Frames + "KeyError: 1\nmore"), "KeyError: 1");
+  EXPECT_EQ(summarizeMessage("it raised:\n" + Frames + "KeyError: 1"),
+            "it raised: KeyError: 1");
+  EXPECT_EQ(summarizeMessage("KeyError: 1\n" + Frames + "KeyError: 1"),
+            "KeyError: 1");
+  EXPECT_EQ(summarizeMessage(Frames + "KeyError: 1\n\n" + Frames + "OSError"),
+            "OSError");
+  EXPECT_EQ(summarizeMessage(Frames), "Traceback (most recent call last):");
+  EXPECT_EQ(summarizeMessage("ninja failed\nnvcc k.cu\nk.cu(3): error: no x"),
+            "ninja failed: k.cu(3): error: no x");
+  EXPECT_EQ(summarizeMessage("k.cu(3): error: no x\n1 error detected"),
+            "k.cu(3): error: no x");
+}

@@ -137,6 +137,9 @@ struct Record {
 /// "triad n=1024", for messages.
 std::string describeCase(StringRef Name, const ScalarMap &Params);
 
+/// One line for a message that may be a traceback or a compiler's log.
+std::string summarizeMessage(StringRef Message);
+
 /// Bytes that are equal exactly for equal cases: the order of the parameters
 /// does not matter, and 1024 equals 1024.0.
 std::string caseKey(StringRef Name, const ScalarMap &Params);

@@ -28,7 +28,8 @@ function metricColumns(rows) {
     ...rows.filter((row) => row.main).map((row) => row.primary),
     ...(rows.some((row) => warningCodes(row).includes("host-bound")) ? ["latency"] : []),
     ...RATES.filter((name) => rows.some((row) => row.metrics.has(name))),
-    ...rows.flatMap((row) => [...row.metrics.keys()])]);
+    ...rows.flatMap((row) => [...row.metrics.keys()]
+      .filter((name) => !(row.context.get("task") && name.startsWith("reference_"))))]);
   return names.slice(0, MAX_METRIC_COLUMNS).map((name) => ({
     title: name === "bandwidth_utilization" ? "of peak" : name,
     class: "number",
