@@ -1,13 +1,16 @@
 gpubench_add_library(Compare
+  Candidates.cpp
   Collection.cpp
   Comparer.cpp
   Conditions.cpp
   Detail.cpp
   Estimate.cpp
+  FastShares.cpp
   History.cpp
   Judge.cpp
   Observation.cpp
   Pairing.cpp
+  Ranking.cpp
   Reconcile.cpp
   Report.cpp
   RunValue.cpp

@@ -36,6 +36,8 @@ void Collection::add(Record R, const CompareOptions &Opts) {
   // A time with a span and no busy_time is itself the busy time.
   if (R.findMetric("span"))
     MetricNames.insert("busy_time");
+  if (const Scalar *Count = R.Context.find("tasks"))
+    NumPlannedTasks = std::max(NumPlannedTasks, Count->getInt().value_or(0));
 
   std::optional<size_t> Index;
   // Whoever names another metric is asking about each kernel.
@@ -94,6 +96,15 @@ Observation &Collection::observe(Record R, size_t Input,
     std::tie(Twin->Label, Twin->Position) =
         std::tie(Added.Label, Added.Position);
   return Added;
+}
+
+void Collection::splitByVariant() {
+  for (Observation &O : Observations) {
+    if (const Scalar *Variant = O.Params.find("variant")) {
+      O.Label = *Variant;
+      O.Params.erase("variant");
+    }
+  }
 }
 
 std::vector<std::string> Collection::findShortInputs() const {

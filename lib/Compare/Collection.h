@@ -25,14 +25,20 @@ public:
   void beginInput(StringRef Label) { Labels.push_back(Label.str()); }
   /// Counts \p R towards its job.
   void count(const Record &R);
+  /// Takes note that some record was filtered out.
+  void setFiltered() { IsFiltered = true; }
   void add(Record R, const CompareOptions &Opts);
   /// Adds the total of each trace. Call it after the last record.
   void completeTraces(const CompareOptions &Opts);
   /// Describes alike the results that are one case. Returns notes on that.
   std::vector<std::string> reconcile();
+  /// Labels the records of tasks as a split by "variant" would have.
+  void splitByVariant();
 
   const std::deque<Observation> &observations() const { return Observations; }
   ArrayRef<std::string> labels() const { return Labels; }
+  /// How many tasks the jobs set out to judge, or 0 if that is unknown.
+  size_t numPlannedTasks() const { return IsFiltered ? 0 : NumPlannedTasks; }
   /// A sentence for each input that is truncated or short of what it planned.
   std::vector<std::string> findShortInputs() const;
   /// Fails if the options name a metric or a key that no record has.
@@ -62,6 +68,8 @@ private:
   std::map<std::pair<size_t, std::string>, Job> Jobs;
   std::vector<std::string> Truncations;
   llvm::StringSet<> MetricNames, KeyNames;
+  int64_t NumPlannedTasks = 0;
+  bool IsFiltered = false;
 };
 
 } // namespace gpubench

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "gpubench/Compare/Comparer.h"
+#include "Candidates.h"
 #include "Conditions.h"
 #include "History.h"
 #include "gpubench/Support/Units.h"
@@ -24,14 +25,17 @@ Comparer::~Comparer() = default;
 void Comparer::beginInput(StringRef Label) { Results->beginInput(Label); }
 
 void Comparer::passOver(const Record &R) {
-  if (R.Kind.empty())
-    Results->count(R);
+  if (!R.Kind.empty())
+    return;
+  Results->count(R);
+  Results->setFiltered();
 }
 
 void Comparer::add(Record R) {
-  passOver(R);
-  if (R.Kind.empty())
-    Results->add(std::move(R), Opts);
+  if (!R.Kind.empty())
+    return;
+  Results->count(R);
+  Results->add(std::move(R), Opts);
 }
 
 static bool failsGate(const Finding &F, const GateOptions &Gate) {
@@ -146,35 +150,64 @@ static void findDoubts(ArrayRef<Finding> Findings, Report &Out) {
   }
 }
 
+/// Gives the verdicts of the cases and of their groups.
+static void judgeAll(MutableArrayRef<Finding> Findings, Report &Out) {
+  const Criteria &Judging = Out.Opts.Judging;
+  auto Decide = [&](MutableArrayRef<Finding> Family) {
+    Criteria ForCases = Judging;
+    ForCases.Alpha *= shareOfCases(Family);
+    decide(Family, ForCases);
+  };
+  // A candidate's verdict must not depend on how many others were tried. Only
+  // a gate draws one conclusion from them all.
+  bool AreGroupsApart = Out.isRanking() && !Out.Opts.Gate.IsEnabled;
+  if (!AreGroupsApart)
+    Decide(Findings);
+  for (auto [Index, Group] : llvm::enumerate(Out.Groups)) {
+    size_t Count = Findings
+                       .take_while([Index = Index](const Finding &F) {
+                         return F.Outcome.Group == Index;
+                       })
+                       .size();
+    if (AreGroupsApart)
+      Decide(Findings.take_front(Count));
+    summarize(Findings.take_front(Count), Judging.Threshold,
+              Judging.Alpha / 2 / (AreGroupsApart ? 1 : Out.Groups.size()),
+              Group);
+    Findings = Findings.drop_front(Count);
+  }
+}
+
+static Expected<std::vector<PairedCase>>
+pairAll(Collection &Results, std::vector<Entrant> &Entrants, Report &Out) {
+  Expected<bool> IsRanking = wantsRanking(Results, Out.Opts.Pairing);
+  if (!IsRanking)
+    return IsRanking.takeError();
+  if (!*IsRanking)
+    return pairCases(Results, Out);
+  Results.splitByVariant();
+  return pairCandidates(Results, Entrants, Out);
+}
+
 Expected<Report> Comparer::finish() {
   Report Out{Opts};
   std::vector<PairedCase> Cases;
+  std::vector<Entrant> Entrants;
   std::vector<Finding> Findings;
   Results->completeTraces(Opts);
   Out.Notes = Results->reconcile();
   if (Error E = Results->checkNames(Opts))
     return E;
-  if (Error E = pairCases(*Results, Out).moveInto(Cases))
+  if (Error E = pairAll(*Results, Entrants, Out).moveInto(Cases))
     return E;
   if (Error E = checkConditions(Cases, Out))
     return E;
   alignTimes(Cases, Out);
   if (Error E = examineAll(Cases, Out).moveInto(Findings))
     return E;
-  Criteria ForCases = Opts.Judging;
-  ForCases.Alpha *= shareOfCases(Findings);
-  decide(Findings, ForCases);
+  judgeAll(Findings, Out);
   noteAssumption(Findings, Out);
   noteReach(Findings, Out);
-
-  ArrayRef<Finding> Rest = Findings;
-  for (auto [Index, Group] : llvm::enumerate(Out.Groups)) {
-    ArrayRef<Finding> InGroup = Rest.take_while(
-        [Index = Index](const Finding &F) { return F.Outcome.Group == Index; });
-    summarize(InGroup, Opts.Judging.Threshold,
-              Opts.Judging.Alpha / 2 / Out.Groups.size(), Group);
-    Rest = Rest.drop_front(InGroup.size());
-  }
 
   bool GatesShort = Opts.Gate.IsEnabled && !Opts.Gate.AllowsMissing;
   llvm::append_range(GatesShort ? Out.Obstacles : Out.Notes,
@@ -186,5 +219,7 @@ Expected<Report> Comparer::finish() {
     explainHistory(F.Outcome, Opts.Judging);
     Out.Comparisons.push_back(std::move(F.Outcome));
   }
+  if (Out.isRanking())
+    rankCandidates(Cases, Entrants, Out);
   return Out;
 }

@@ -227,6 +227,7 @@ Finding gpubench::examine(const PairedCase &Case, const Criteria &Judging,
   if (isDetail(Case))
     return examineDetail(Case, Judging);
   Finding F = examineFigure(Case, Judging, Known);
+  F.IsCandidate = Case.IsCandidate;
   if (Case.IsByBusyTime && F.Outcome.MetricName == "time")
     F.Outcome.MetricName = "busy_time";
   if (!F.Evidence)
@@ -397,7 +398,9 @@ void gpubench::decide(MutableArrayRef<Finding> Findings,
     if (F.isJudged() && F.Evidence && F.Outcome.Result == Verdict::Inconclusive)
       weighDoubt(F, *F.Evidence, Judging.Alpha / IfWorse.size());
     if (F.isJudged() && F.isImplausible())
-      F.Outcome.Reason = "the gain is over 100-fold, so check that the work is "
-                         "still done; it is left out of the summary";
+      F.Outcome.Reason =
+          std::string("the gain is over 100-fold, so check that the work is "
+                      "still done") +
+          (F.IsCandidate ? "" : "; it is left out of the summary");
   }
 }

@@ -23,6 +23,8 @@ struct Finding {
   /// Present if it is to be tested.
   std::optional<Estimate> Evidence;
   bool BaseFailed = false;
+  /// Whether it is a candidate for a task, whose gain counts however large.
+  bool IsCandidate = false;
   /// Why a gate cannot pass over it, though it is no failure, or empty.
   std::string Doubt;
   /// Whether no run of one side comes near a run of the other.

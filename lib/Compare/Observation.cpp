@@ -182,6 +182,20 @@ static void takeFigures(const Record &R, const CompareOptions &Opts,
     (O.ByBusyTime ? *O.ByBusyTime : O).BySpan = Restate(*Span, nullptr);
 }
 
+static std::unique_ptr<TaskFacts> takeTaskFacts(const Record &R,
+                                                const CompareOptions &Opts) {
+  auto Facts = std::make_unique<TaskFacts>(
+      TaskFacts{.IsReference = isTaskReference(R),
+                .Numbers = TaskNumbers::find(R.Context),
+                .Reason = R.Reason});
+  if (const Scalar *Kernels = R.Context.find("kernels"))
+    Facts->Kernels = Kernels->getString().value_or("");
+  if (std::optional<Record> Reference = extractReference(R))
+    Facts->Partner = std::make_unique<Observation>(
+        Observation::create(std::move(*Reference), Opts));
+  return Facts;
+}
+
 Observation Observation::create(Record R, const CompareOptions &Opts) {
   Observation O{.State = R.State};
   takeConditions(R.Context, Opts.Pairing, O);
@@ -199,6 +213,8 @@ Observation Observation::create(Record R, const CompareOptions &Opts) {
   if (isTracedKernel(R))
     O.Tracer = TextOf("source_format");
   O.NamedParams = TextOf(NamedParamsKey);
+  if (isOfTask(R))
+    O.Task = takeTaskFacts(R, Opts);
   takeCase(R, Opts.Pairing, O);
   O.Warnings = std::move(R.Warnings);
   return O;

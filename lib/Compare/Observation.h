@@ -14,9 +14,22 @@
 
 #include "gpubench/Compare/Criteria.h"
 #include "gpubench/Record/NoiseFloor.h"
+#include "gpubench/Record/Tasks.h"
 #include <memory>
 
 namespace gpubench {
+
+struct Observation;
+
+/// What only the records of a task have.
+struct TaskFacts {
+  bool IsReference = false;
+  TaskNumbers Numbers;
+  std::string Kernels;
+  std::optional<Failure> Reason;
+  /// The run of the reference that alternated with this candidate, or null.
+  std::unique_ptr<Observation> Partner;
+};
 
 struct Observation {
   std::string Name;
@@ -62,6 +75,8 @@ struct Observation {
   bool LeavesOutGaps = false;
   /// The same run by another figure, or null if the record has none.
   std::unique_ptr<Observation> ByBusyTime, ByLatency, BySpan;
+  /// Null unless it belongs to a task.
+  std::unique_ptr<TaskFacts> Task;
 
   static Observation create(Record R, const CompareOptions &Opts);
 };

@@ -89,6 +89,11 @@ static Expected<std::vector<Contest>> findContests(const Collection &Results,
   const PairingOptions &Opts = Out.Opts.Pairing;
   StringRef Key = Opts.HistoryKey.empty() ? Opts.SplitKey : Opts.HistoryKey;
   if (Key.empty()) {
+    if (Results.labels().size() > 2)
+      return makeError("expected a base and a new input, found " +
+                       Twine(Results.labels().size()) +
+                       " inputs; put each side's files in a directory, or use "
+                       "--split or --history");
     Contest Only{"", Results.labels().front(), Results.labels().back()};
     for (const Observation &O : Results.observations())
       (O.Input == 0 ? Only.Base : Only.New).push_back(&O);

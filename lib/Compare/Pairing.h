@@ -26,6 +26,8 @@ struct PairedCase {
   RunList Base, New;
   /// Whether its runs are compared without the gaps between their launches.
   bool IsByBusyTime = false;
+  /// Whether its new side is a candidate for a task.
+  bool IsCandidate = false;
 };
 
 /// Returns the cases by group, and adds the groups and any notes to \p Out.

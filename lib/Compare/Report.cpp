@@ -22,6 +22,16 @@ StringRef gpubench::toString(Method Value) {
   return Names[static_cast<size_t>(Value)];
 }
 
+ArrayRef<Comparison> Report::casesOf(size_t Group) const {
+  auto Cases =
+      std::ranges::equal_range(Comparisons, Group, {}, &Comparison::Group);
+  return {Cases.data(), Cases.size()};
+}
+
+const Comparison &Report::decidingCase(const GroupSummary &Candidate) const {
+  return casesOf(&Candidate - Groups.data())[Candidate.DecidingCase];
+}
+
 size_t Report::numFailing() const {
   return llvm::count_if(Comparisons,
                         [](const Comparison &C) { return C.FailsGate; });
@@ -54,4 +64,13 @@ std::optional<double> gpubench::speedupOf(std::optional<double> Change,
   if (!Change || Direction == Better::Unknown)
     return std::nullopt;
   return Direction == Better::Higher ? 1 + *Change : 1 / (1 + *Change);
+}
+
+std::optional<Interval> gpubench::speedupBounds(std::optional<Interval> Bounds,
+                                                Better Direction) {
+  if (!Bounds || Direction == Better::Unknown)
+    return std::nullopt;
+  if (Direction == Better::Higher)
+    return Interval{1 + Bounds->Low, 1 + Bounds->High};
+  return Interval{1 / (1 + Bounds->High), 1 / (1 + Bounds->Low)};
 }

@@ -80,7 +80,8 @@ void gpubench::summarize(ArrayRef<Finding> Findings, double Threshold,
     Group.BaseCoverage += F.BaseCoverage;
     Group.NewCoverage += F.NewCoverage;
     Group.NumPairs += F.isJudged();
-    if (F.isJudged() && F.Outcome.Change && !F.isImplausible()) {
+    if (F.isJudged() && F.Outcome.Change &&
+        (F.IsCandidate || !F.isImplausible())) {
       Pairs.push_back(&F);
       NumHigher += F.Outcome.Direction == Better::Higher;
     }

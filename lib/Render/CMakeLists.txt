@@ -1,6 +1,7 @@
 gpubench_add_library(Render
   EmitHeader.cpp
   FigureText.cpp
+  RankingText.cpp
   ReportCSV.cpp
   ReportHTML.cpp
   ReportJSON.cpp
@@ -16,4 +17,5 @@ gpubench_add_library(Render
   DEPENDS Compare Report Tune
   )
 gpubench_embed_html(Render ComparisonScript.inc comparison.js)
+gpubench_embed_html(Render RankingScript.inc comparison.js ranking.js)
 gpubench_embed_html(Render TuningScript.inc tuning.js)

@@ -66,3 +66,19 @@ std::string gpubench::describeBounds(std::optional<Interval> Bounds,
          ", " +
          formatFactor(HasFallen ? Bounds->Low : Bounds->High, HasFallen) + "]";
 }
+
+std::string gpubench::describeSpeedup(std::optional<double> Speedup) {
+  if (!Speedup)
+    return "";
+  return llvm::formatv(*Speedup < 9.9995   ? "{0:F3}×"
+                       : *Speedup < 99.995 ? "{0:F2}×"
+                                           : "{0:F1}×",
+                       *Speedup);
+}
+
+std::string gpubench::describeSpeedupBounds(std::optional<Interval> Bounds) {
+  if (!Bounds || !std::isfinite(Bounds->High))
+    return "";
+  return "[" + describeSpeedup(Bounds->Low) + ", " +
+         describeSpeedup(Bounds->High) + "]";
+}

@@ -28,7 +28,11 @@ std::string describeChange(std::optional<double> Change,
 std::string describeBounds(std::optional<Interval> Bounds,
                            std::optional<double> Change, Better Direction);
 
-/// The same for a Comparison or a GroupSummary.
+/// "2.314×" and "[2.290×, 2.338×]", in the terms of a ranking.
+std::string describeSpeedup(std::optional<double> Speedup);
+std::string describeSpeedupBounds(std::optional<Interval> Bounds);
+
+/// The first two for a Comparison or a GroupSummary.
 std::string describeChangeOf(const auto &Figures) {
   return describeChange(Figures.Change, Figures.Direction, Figures.Unit);
 }

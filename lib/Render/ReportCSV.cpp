@@ -42,6 +42,18 @@ static void addSide(ScalarMap &Row, const std::string &Key,
     Row.append(Key + "_n", *Side.NumSamples);
 }
 
+static void addStanding(ScalarMap &Row, const Comparison &C,
+                        const GroupSummary &Candidate) {
+  if (std::optional<Interval> Bounds = speedupBounds(C.Bounds, C.Direction)) {
+    addFigure(Row, "speedup_low", Bounds->Low);
+    addFigure(Row, "speedup_high", Bounds->High);
+  }
+  if (Candidate.Rank)
+    Row.append("rank", *Candidate.Rank);
+  addText(Row, "error.kind", C.Rejection ? C.Rejection->kindName() : "");
+  addText(Row, "kernels", C.Kernels);
+}
+
 static ScalarMap flatten(const Comparison &C, const Report &Results) {
   ScalarMap Row{{"group", Results.Groups[C.Group].Name},
                 {"name", C.Name},
@@ -69,6 +81,8 @@ static ScalarMap flatten(const Comparison &C, const Report &Results) {
   addText(Row, "warnings", llvm::join(Codes, " "));
   addText(Row, "steps", llvm::join(Steps, " "));
   addFigure(Row, "creep", C.Creep);
+  if (Results.isRanking())
+    addStanding(Row, C, Results.Groups[C.Group]);
   return Row;
 }
 
@@ -87,6 +101,9 @@ Error gpubench::writeCSVReport(const Report &Results, const std::string &Path) {
   if (!Results.Opts.Pairing.HistoryKey.empty())
     Keys.append({"steps", "creep"});
   Keys.push_back("speedup");
+  if (Results.isRanking())
+    Keys.append(
+        {"speedup_low", "speedup_high", "rank", "error.kind", "kernels"});
   return writeRows({Path, OutputFormat::CSV}, Keys, [&](RowVisitor Visit) {
     for (const Comparison &C : Results.Comparisons)
       Visit(flatten(C, Results));

@@ -28,11 +28,12 @@ void printMarkdownReport(raw_ostream &OS, const Report &Results);
 void printHTMLReport(raw_ostream &OS, const Report &Results);
 void printJUnitReport(raw_ostream &OS, const Report &Results);
 
-/// These write one record of the kind "comparison" or "summary".
+/// These write one record of the kind "comparison", "summary" or "fast_p".
 void writeComparison(json::Writer &W, const Comparison &C,
                      const Report &Results);
 void writeSummary(json::Writer &W, const GroupSummary &Group,
                   const Report &Results);
+void writeFastShare(json::Writer &W, const FastShare &Share);
 
 /// Writes a row for each comparison.
 Error writeCSVReport(const Report &Results, const std::string &Path);

@@ -22,6 +22,9 @@ using namespace gpubench;
 static constexpr StringLiteral ComparisonScript =
 #include "ComparisonScript.inc"
     ;
+static constexpr StringLiteral RankingScript =
+#include "RankingScript.inc"
+    ;
 
 static PageHeading makeHeading(const Report &Results) {
   PageHeading Heading{.Kind = "comparison",
@@ -30,6 +33,12 @@ static PageHeading makeHeading(const Report &Results) {
                       .Notes = Results.Notes,
                       .Columns = {"case", "group", "verdict", "base", "new",
                                   "change", "notes"}};
+  if (Results.isRanking()) {
+    Heading.Kind = "ranking";
+    Heading.Script = RankingScript;
+    Heading.Columns = {"rank",    "candidate",    "task", "verdict",
+                       "speedup", "90% interval", "notes"};
+  }
   for (const std::string &Obstacle : Results.whyGateCannotPass())
     Heading.Alerts.push_back("The gate cannot pass: " + Obstacle);
   if (GateOutcome Gate = Results.gateOutcome(); Gate != GateOutcome::None)
@@ -54,6 +63,11 @@ static void writeOverview(json::Writer &W, const Report &Results) {
   for (const GroupSummary &Group : Results.Groups)
     writeSummary(W, Group, Results);
   W.endArray();
+  W.key("fastShares");
+  W.beginArray();
+  for (const FastShare &Share : Results.FastShares)
+    writeFastShare(W, Share);
+  W.endArray();
   W.endObject();
 }
 
@@ -62,6 +76,12 @@ static void writeRow(json::Writer &W, const Comparison &C,
   W.beginObject();
   if (C.IsDetail)
     W.member("label", displayName(C));
+  if (Results.isRanking()) {
+    const GroupSummary &Candidate = Results.Groups[C.Group];
+    W.member("candidate", C.Group);
+    if (!Candidate.Rank && &C == &Results.decidingCase(Candidate))
+      W.member("exclusion", describeExclusion(C));
+  }
   W.key("params");
   writePagePairs(W, C.Params);
   W.key("histogram");
@@ -74,8 +94,17 @@ static void writeRow(json::Writer &W, const Comparison &C,
 
 static std::vector<std::string> plainCells(const Comparison &C,
                                            const Report &Results) {
+  const GroupSummary &Group = Results.Groups[C.Group];
+  if (Results.isRanking())
+    return {Group.Rank ? std::to_string(*Group.Rank) : "",
+            Group.Name,
+            describeCase(C.Name, C.Params),
+            toString(C.Result).str(),
+            describeSpeedup(speedupOf(C.Change, C.Direction)),
+            describeSpeedupBounds(speedupBounds(C.Bounds, C.Direction)),
+            C.Reason};
   return {describeCase(displayName(C), C.Params),
-          Results.Groups[C.Group].Name,
+          Group.Name,
           toString(C.Result).str(),
           describeValue(C.Base.Value, C.Unit),
           describeValue(C.New.Value, C.Unit),
@@ -85,9 +114,11 @@ static std::vector<std::string> plainCells(const Comparison &C,
 
 void gpubench::printHTMLReport(raw_ostream &OS, const Report &Results) {
   auto Rows = llvm::to_vector(llvm::make_pointer_range(Results.Comparisons));
-  llvm::sort(Rows, isMoreUrgent);
-  std::stable_partition(Rows.begin(), Rows.end(),
-                        std::mem_fn(&Comparison::FailsGate));
+  if (!Results.isRanking()) {
+    llvm::sort(Rows, isMoreUrgent);
+    std::stable_partition(Rows.begin(), Rows.end(),
+                          std::mem_fn(&Comparison::FailsGate));
+  }
 
   beginPage(OS, makeHeading(Results),
             [&](json::Writer &W) { writeOverview(W, Results); });

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Writes the records of the kinds "comparison" and "summary".
+/// Writes the records of the kinds "comparison", "summary" and "fast_p".
 ///
 //===----------------------------------------------------------------------===//
 
@@ -78,6 +78,26 @@ static void putHistory(json::Writer &W, const Comparison &C) {
   });
 }
 
+/// What a ranking adds to a Comparison or a GroupSummary of \p Candidate.
+static void putStanding(json::Writer &W, const GroupSummary &Candidate,
+                        const auto &Figures) {
+  std::optional<Interval> Bounds =
+      speedupBounds(Figures.Bounds, Figures.Direction);
+  if (Bounds && std::isfinite(Bounds->High)) {
+    W.key("speedup_interval");
+    W.numbers({Bounds->Low, Bounds->High});
+  }
+  if (Candidate.Rank)
+    W.member("rank", *Candidate.Rank);
+}
+
+static void putRejection(json::Writer &W, const Comparison &C) {
+  if (C.Rejection)
+    putMap(
+        W, "error",
+        {{"kind", C.Rejection->kindName()}, {"message", C.Rejection->Message}});
+}
+
 static void beginRecord(json::Writer &W, StringRef Kind) {
   W.beginObject();
   W.member("gpubench", RecordVersion);
@@ -99,6 +119,10 @@ void gpubench::writeComparison(json::Writer &W, const Comparison &C,
   putSide(W, "new", C.New);
   putChange(W, C.Change, C.Bounds, C.Result);
   putFigure(W, "speedup", speedupOf(C.Change, C.Direction));
+  if (Results.isRanking())
+    putStanding(W, Results.Groups[C.Group], C);
+  putText(W, "kernels", C.Kernels);
+  putRejection(W, C);
   if (C.IsDetail)
     W.member("detail", true);
   if (C.Basis != Method::None)
@@ -118,6 +142,7 @@ void gpubench::writeSummary(json::Writer &W, const GroupSummary &Group,
                             const Report &Results) {
   beginRecord(W, "summary");
   W.member("group", Group.Name);
+  putText(W, "task", Group.Task);
   if (!Group.Keys.empty())
     putMap(W, "group_by", Group.Keys);
   putMap(W, "labels", {{"base", Group.BaseLabel}, {"new", Group.NewLabel}});
@@ -130,6 +155,10 @@ void gpubench::writeSummary(json::Writer &W, const GroupSummary &Group,
     W.member("better", toString(Group.Direction));
   putChange(W, Group.Change, Group.Bounds, Group.Result);
   putFigure(W, "speedup", speedupOf(Group.Change, Group.Direction));
+  if (Results.isRanking())
+    putStanding(W, Group, Group);
+  if (Results.isRanking() && !Group.Rank)
+    putRejection(W, Results.decidingCase(Group));
   putFigure(W, "could_miss", Group.CouldMiss);
   putText(W, "unit", Group.Unit);
   putFigure(W, "base_mean", Group.BaseMean);
@@ -143,5 +172,20 @@ void gpubench::writeSummary(json::Writer &W, const GroupSummary &Group,
       W.string(Note);
     W.endArray();
   }
+  W.endObject();
+}
+
+void gpubench::writeFastShare(json::Writer &W, const FastShare &Share) {
+  beginRecord(W, "fast_p");
+  W.member("candidates", Share.IsOfFirstSample ? "sample 0" : "best");
+  if (!Share.Keys.empty())
+    putMap(W, "group_by", Share.Keys);
+  W.member("p", Share.P);
+  W.member("fast_p", Share.share());
+  W.key("interval");
+  W.numbers({Share.bounds().Low, Share.bounds().High});
+  W.member("tasks", Share.NumTasks);
+  W.member("fast", Share.NumFast);
+  W.member("too_close", Share.NumTooClose);
   W.endObject();
 }

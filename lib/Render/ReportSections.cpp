@@ -20,7 +20,6 @@
 
 using namespace gpubench;
 
-static constexpr size_t LongestName = 240, LongestMessage = 2000;
 static constexpr Column::Kind Text = Column::Kind::Text,
                               Figure = Column::Kind::Figure;
 
@@ -64,6 +63,12 @@ ReportSections::ReportSections(const Report &Results)
       SharedUnit(findShared(Results.Comparisons, &Comparison::Unit)) {
   if (SharedMetric.empty() || !isWord(SharedUnit))
     SharedUnit.clear();
+  if (Results.isRanking()) {
+    for (const Comparison &C : Results.Comparisons)
+      if (Results.Groups[C.Group].Rank)
+        Changed.push_back(&C);
+    return;
+  }
   for (const Comparison &C : Results.Comparisons) {
     bool IsTotal = C.Name == "total" && Results.Comparisons.front().IsDetail;
     bool IsQuiet =
@@ -91,7 +96,9 @@ std::string ReportSections::describeScope() const {
   }
   const std::string &Key = isHistory() ? Pairing.HistoryKey : Pairing.SplitKey;
   std::string Scope = "By " + Key;
-  if (Key.empty())
+  if (Results.isRanking())
+    Scope = "Ranked by speedup over the reference";
+  else if (Key.empty())
     Scope = "Base " + Base + ", new " + New;
   else if (isHistory())
     Scope += ": first " + Base + ", last " + New;
@@ -122,16 +129,22 @@ std::string ReportSections::nameCase(const Comparison &C) const {
 
 std::string ReportSections::nameCases(CaseList Cases) const {
   std::string Name = nameCase(*Cases.front());
-  if (Results.Groups.size() > 1)
-    Name += " in " +
-            abridge(Results.Groups[Cases.front()->Group].Name, LongestName);
+  std::string Group =
+      abridge(Results.Groups[Cases.front()->Group].Name, LongestName);
+  if (Results.NumTasks == 1 &&
+      Cases.front()->Params.size() == SharedParams.size())
+    Name = Group;
+  else if (Results.isRanking())
+    Name = Group + " for " + Name;
+  else if (Results.Groups.size() > 1)
+    Name += " in " + Group;
   if (Cases.size() > 1)
     Name += " and " + countOf(Cases.size() - 1, "other");
   return Name;
 }
 
-static void printOmission(TextPrinter &Out, const std::string &What,
-                          StringRef Format) {
+void gpubench::printOmission(TextPrinter &Out, const std::string &What,
+                             StringRef Format) {
   Out.paragraph(
       {("Not shown: " + What + ". --format=" + Format + " has them all.").str(),
        Tone::Faint});
@@ -198,6 +211,8 @@ void ReportSections::printGroups(TextPrinter &Out, size_t Limit) const {
 void ReportSections::printOverview(TextPrinter &Out, size_t Limit) const {
   printMessages(Out, Results.whyGateCannotPass(), {"error", Tone::Bad}, Limit);
   Out.paragraph({describeScope()});
+  if (Results.isRanking())
+    return;
   const GroupSummary &First = Results.Groups.front();
   if (Results.Groups.size() > 1 || Results.Opts.Judging.Tolerance ||
       !Results.Opts.Pairing.Suffix.empty())
@@ -286,7 +301,9 @@ void ReportSections::printRemarks(TextPrinter &Out, size_t Limit) const {
   }
   for (const Comparison *C : All)
     for (const Warning &W : C->Warnings)
-      Topics[abridge(W.Code, LongestName)].Messages[W.Message].push_back(C);
+      // A ranking says that once for each task.
+      if (!Results.isRanking() || W.Code != "weak-task")
+        Topics[abridge(W.Code, LongestName)].Messages[W.Message].push_back(C);
 
   size_t NumOmitted = 0;
   for (const auto &[Index, Entry] : llvm::enumerate(Topics)) {

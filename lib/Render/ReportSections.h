@@ -23,7 +23,8 @@ public:
   /// \p Results must outlive this.
   explicit ReportSections(const Report &Results);
 
-  /// The cases that need attention, the most urgent first, and the others.
+  /// The cases that need attention, the most urgent first, and the others. Of a
+  /// ranking, the first are those of the ranked candidates, in their order.
   CaseList changed() const { return Changed; }
   CaseList unchanged() const { return Unchanged; }
 
@@ -56,6 +57,9 @@ private:
   ScalarMap SharedParams;
   std::string SharedMetric, SharedUnit;
 };
+
+/// Says that \p What was left out, and which format has it.
+void printOmission(TextPrinter &Out, const std::string &What, StringRef Format);
 
 } // namespace gpubench
 

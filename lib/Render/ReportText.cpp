@@ -9,8 +9,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "RankingText.h"
 #include "ReportFormats.h"
-#include "ReportSections.h"
 #include "gpubench/Support/Units.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -32,16 +32,20 @@ void gpubench::printTableReport(raw_ostream &OS, const Report &Results,
   TextPrinter Out(OS, Style);
   Out.paragraph(Sections.headline());
   Sections.printOverview(Out, MostRows);
-  Sections.printCases(Out, Cases, IsTally ? MostExamples : MostRows);
+  if (Results.isRanking())
+    printRanking(Out, Results, Sections, MostRows);
+  else
+    Sections.printCases(Out, Cases, IsTally ? MostExamples : MostRows);
   Sections.printRemarks(Out, IsTally ? 1 : MostRemarks);
   Sections.printNotes(Out, MostRemarks);
   // By now the first line has left the screen.
   constexpr size_t ScreenRows = 20;
-  if (Cases.size() > ScreenRows)
+  if (Results.Comparisons.size() > ScreenRows)
     Out.paragraph(Sections.headline());
 }
 
-static std::string renderMarkdown(const ReportSections &Sections,
+static std::string renderMarkdown(const Report &Results,
+                                  const ReportSections &Sections,
                                   size_t MostChanged, size_t MostUnchanged) {
   std::string Text;
   llvm::raw_string_ostream OS(Text);
@@ -49,7 +53,10 @@ static std::string renderMarkdown(const ReportSections &Sections,
   OS << "### ";
   Out.paragraph(Sections.headline());
   Sections.printOverview(Out, MostChanged);
-  Sections.printCases(Out, Sections.changed(), MostChanged);
+  if (Results.isRanking())
+    printRanking(Out, Results, Sections, MostChanged);
+  else
+    Sections.printCases(Out, Sections.changed(), MostChanged);
   Sections.printRemarks(Out, std::min(MostChanged, MostRemarks));
   if (size_t Count = Sections.unchanged().size()) {
     OS << "\n<details><summary>" << countOf(Count, "case")
@@ -66,11 +73,12 @@ void gpubench::printMarkdownReport(raw_ostream &OS, const Report &Results) {
   constexpr size_t MostBytes = 64000, MostRows = 1000;
   ReportSections Sections(Results);
   size_t MostChanged = MostRows, MostUnchanged = MostRows;
-  std::string Text = renderMarkdown(Sections, MostChanged, MostUnchanged);
+  std::string Text =
+      renderMarkdown(Results, Sections, MostChanged, MostUnchanged);
   while (Text.size() > MostBytes && MostChanged != 0) {
     size_t &Limit = MostUnchanged != 0 ? MostUnchanged : MostChanged;
     Limit = Limit * 2 / 3;
-    Text = renderMarkdown(Sections, MostChanged, MostUnchanged);
+    Text = renderMarkdown(Results, Sections, MostChanged, MostUnchanged);
   }
   OS << Text;
 }

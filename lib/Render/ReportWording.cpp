@@ -39,7 +39,33 @@ bool gpubench::hasOtherOutputs(const Comparison &C) {
       C.Warnings, [](const Warning &W) { return W.Code == "outputs-differ"; });
 }
 
+static std::string describeCandidates(const Report &Results) {
+  SmallVector<std::string> Parts;
+  auto Add = [&](StringRef Word, auto Counts) {
+    if (size_t Count = llvm::count_if(Results.Groups, Counts))
+      Parts.push_back((Twine(Count) + " " + Word).str());
+  };
+  for (Verdict Result :
+       {Verdict::Better, Verdict::Same, Verdict::Inconclusive, Verdict::Worse})
+    Add(toString(Result), [&](const GroupSummary &Group) {
+      return Group.Rank && Group.Result == Result;
+    });
+  Add("not ranked", [](const GroupSummary &Group) {
+    return !Group.Rank && Group.Result != Verdict::Failed;
+  });
+  Add("rejected", [](const GroupSummary &Group) {
+    return Group.Result == Verdict::Failed;
+  });
+  return countOf(Results.Groups.size(), "candidate") + " for " +
+         (Results.NumTasks > 1
+              ? countOf(Results.NumTasks, "task")
+              : abridge(Results.Groups.front().Task, LongestName)) +
+         ": " + llvm::join(Parts, ", ");
+}
+
 static std::string describeCounts(const Report &Results) {
+  if (Results.isRanking())
+    return describeCandidates(Results);
   SmallVector<std::string> Parts;
   for (Verdict Result : VerdictsByUrgency) {
     size_t Count = 0;
@@ -102,6 +128,16 @@ bool gpubench::isMoreUrgent(const Comparison *A, const Comparison *B) {
         -std::abs(Size), C);
   };
   return Rank(A) < Rank(B);
+}
+
+std::string gpubench::describeExclusion(const Comparison &C) {
+  return summarizeMessage(C.Rejection ? C.Rejection->Message : C.Reason);
+}
+
+std::string gpubench::describeSelection(const FastShare &Share) {
+  if (!Share.Keys.empty())
+    return Share.Keys.str();
+  return Share.IsOfFirstSample ? "sample 0" : "best";
 }
 
 std::string gpubench::describePoint(StringRef Label) {

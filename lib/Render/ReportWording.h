@@ -23,6 +23,9 @@ constexpr std::array<Verdict, NumVerdicts> VerdictsByUrgency = {
     Verdict::Better,       Verdict::Fixed,  Verdict::Added,
     Verdict::Inconclusive, Verdict::Same,   Verdict::Skipped};
 
+/// In bytes. Tables abridge what is longer.
+constexpr size_t LongestName = 240, LongestMessage = 2000;
+
 Cell verdictCell(Verdict Result);
 bool hasOtherOutputs(const Comparison &C);
 
@@ -34,6 +37,11 @@ std::string displayName(const Comparison &C);
 /// The order in which cases are shown. The kernels of a trace come after its
 /// total, by how far they have moved it.
 bool isMoreUrgent(const Comparison *A, const Comparison *B);
+
+/// In one line, why \p C keeps its candidate out of the ranking.
+std::string describeExclusion(const Comparison &C);
+/// Which candidates \p Share is of: "best", "sample 0" or the group's keys.
+std::string describeSelection(const FastShare &Share);
 
 /// A point of a history. A commit's hash is shortened.
 std::string describePoint(StringRef Label);

@@ -38,6 +38,9 @@ void gpubench::printJSONReport(raw_ostream &OS, const Report &Results,
   OS << (AsArray ? "[\n" : "");
   Print(writeComparison, Results.Comparisons);
   Print(writeSummary, Results.Groups);
+  Print([](json::Writer &W, const FastShare &Share,
+           const Report &) { writeFastShare(W, Share); },
+        Results.FastShares);
   OS << (AsArray ? "\n]\n" : "\n");
 }
 

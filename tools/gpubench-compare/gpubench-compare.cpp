@@ -119,11 +119,6 @@ static Error readPairing(size_t NumInputs, PairingOptions &Opts) {
     return Error::success();
   if (NumInputs == 1 || Opts.BaseValue || !Suffix.empty())
     Opts.SplitKey = "variant";
-  else if (NumInputs > 2)
-    return makeError("expected a base and a new input, found " +
-                     Twine(NumInputs) +
-                     " inputs; put each side's files in a directory, or use "
-                     "--split or --history");
   return Error::success();
 }
 

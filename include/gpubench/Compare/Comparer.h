@@ -27,7 +27,7 @@ public:
   ~Comparer();
 
   /// Starts the next input. Unless there is a split or a history, the first is
-  /// the base and the second the new side.
+  /// the base and the second the new side, or all are parts of one ranking.
   void beginInput(StringRef Label);
   /// Keeps what it needs of a measurement, and passes over any other record.
   void add(Record R);

@@ -102,6 +102,10 @@ struct Comparison {
   /// Those of the records, each code once.
   std::vector<Warning> Warnings;
 
+  /// In a ranking, the kernels that the candidate ran, and why it failed.
+  std::string Kernels;
+  std::optional<Failure> Rejection;
+
   /// In time order. Empty unless this is a history.
   std::vector<HistoryPoint> Series;
   std::vector<HistoryStep> Steps;
@@ -133,7 +137,39 @@ struct GroupSummary {
   /// The largest slowdown that an inconclusive case could hide.
   std::optional<double> CouldMiss;
 
+  /// In a ranking, the group is a candidate for this task.
+  std::string Task;
+  /// From 1. Absent if the candidate was rejected or has no speed-up.
+  std::optional<size_t> Rank;
+  /// For a candidate without a rank, which of its comparisons tells why.
+  size_t DecidingCase = 0;
+
   size_t count(Verdict V) const { return Counts[static_cast<size_t>(V)]; }
+};
+
+/// How many tasks have a candidate that is right, and more than P times as fast
+/// as their reference.
+struct FastShare {
+  /// Only the candidates with these values of the keys that were grouped by.
+  ScalarMap Keys;
+  /// Only sample 0 of each task, in place of the best.
+  bool IsOfFirstSample = false;
+  double P = 0;
+  size_t NumTasks = 0;
+  /// By the estimate of the speed-up.
+  size_t NumFast = 0;
+  /// By its interval: the tasks that lie above P, and those that may.
+  size_t NumSure = 0, NumTooClose = 0;
+
+  double share() const { return shareOf(NumFast); }
+  Interval bounds() const {
+    return {shareOf(NumSure), shareOf(NumSure + NumTooClose)};
+  }
+
+private:
+  double shareOf(size_t Count) const {
+    return static_cast<double>(Count) / NumTasks;
+  }
 };
 
 enum class GateOutcome : uint8_t {
@@ -152,6 +188,11 @@ struct Report {
   /// By group, and within it in the order of the input.
   std::vector<Comparison> Comparisons;
   std::vector<GroupSummary> Groups;
+  /// The tasks whose candidates are ranked, or 0 if this is no ranking. The
+  /// groups of a ranking are in its order.
+  size_t NumTasks = 0;
+  /// Empty unless there are several tasks.
+  std::vector<FastShare> FastShares;
   /// What a reader must know, such as an assumption or a change of device.
   std::vector<std::string> Notes;
   /// How the input is incomplete, which stops a gate whatever the verdicts.
@@ -159,6 +200,11 @@ struct Report {
   /// What a gate cannot pass over, though it is no failure.
   std::vector<std::string> Doubts;
 
+  bool isRanking() const { return NumTasks != 0; }
+  /// The comparisons of Groups[\p Group].
+  ArrayRef<Comparison> casesOf(size_t Group) const;
+  /// Why \p Candidate, one of Groups, has no rank.
+  const Comparison &decidingCase(const GroupSummary &Candidate) const;
   /// How many comparisons fail the gate.
   size_t numFailing() const;
   GateOutcome gateOutcome() const;
@@ -170,6 +216,9 @@ struct Report {
 
 /// How many times better a figure has become. Nothing if that is not known.
 std::optional<double> speedupOf(std::optional<double> Change, Better Direction);
+/// The same for the ends of an interval of the change.
+std::optional<Interval> speedupBounds(std::optional<Interval> Bounds,
+                                      Better Direction);
 
 } // namespace gpubench
 
