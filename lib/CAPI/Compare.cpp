@@ -68,7 +68,8 @@ gpubench_error *gpubench_report_write(const gpubench_report *report,
   if (!Output)
     return toHandle(Output.takeError());
   if (Output->Format == OutputFormat::TritonJSON ||
-      Output->Format == OutputFormat::GoogleBenchmark)
+      Output->Format == OutputFormat::GoogleBenchmark ||
+      Output->Format == OutputFormat::KernelBench)
     return toHandle(
         makeError(Twine("a comparison cannot be written as ") + format));
   return toHandle(writeReport(report->Results, *Output));

@@ -32,7 +32,8 @@ Expected<OutputOptions> gpubench::readOutput(const char *Path,
       {"html", OutputFormat::HTML},
       {"junit", OutputFormat::JUnit},
       {"triton-json", OutputFormat::TritonJSON},
-      {"google-benchmark", OutputFormat::GoogleBenchmark}};
+      {"google-benchmark", OutputFormat::GoogleBenchmark},
+      {"kernelbench", OutputFormat::KernelBench}};
   SmallVector<StringRef> Names;
   for (auto [Name, Value] : Formats)
     if (Names.emplace_back(Name) == Format)

@@ -4,6 +4,7 @@ gpubench_add_library(Report
   Export.cpp
   GoogleBenchmarkLayout.cpp
   HTMLSink.cpp
+  KernelBenchSink.cpp
   OutputHold.cpp
   RecordColumns.cpp
   RecordSink.cpp

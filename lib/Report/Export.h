@@ -13,6 +13,7 @@
 #define GPUBENCH_LIB_REPORT_EXPORT_H
 
 #include "RecordLayout.h"
+#include "gpubench/Output/OutputFile.h"
 #include "gpubench/Report/RecordSink.h"
 
 namespace gpubench {
@@ -25,6 +26,10 @@ const Metric *findExportedTime(const Record &R);
 std::string explainMissingTime(const Record &R);
 
 std::unique_ptr<RecordLayout> createGoogleBenchmarkLayout();
+
+/// KernelBench's eval_results.json, which takes only the records of tasks.
+std::unique_ptr<RecordSink>
+createKernelBenchSink(std::unique_ptr<OutputFile> Out);
 
 /// One array. If the records have several names, those become a parameter.
 std::unique_ptr<RecordLayout> createTritonLayout();

@@ -206,6 +206,8 @@ RecordSink::create(const OutputOptions &Opts) {
     return std::make_unique<JSONSink>(std::move(Out), Opts.Durable);
   if (Format == OutputFormat::HTML)
     return createHTMLSink(std::move(Out), Opts.Durable);
+  if (Format == OutputFormat::KernelBench)
+    return createKernelBenchSink(std::move(Out));
   std::unique_ptr<RecordLayout> Layout = createLayout(Format, *Out);
   return std::make_unique<LayoutSink>(std::move(Layout), std::move(Out),
                                       Opts.Durable);

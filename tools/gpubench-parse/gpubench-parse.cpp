@@ -101,6 +101,8 @@ int main(int Argc, char **Argv) {
               "A list in the manner of Triton's benchmarks");
   offerFormat(OutputFormat::GoogleBenchmark, "google-benchmark",
               "Google Benchmark's JSON");
+  offerFormat(OutputFormat::KernelBench, "kernelbench",
+              "KernelBench's eval_results.json");
   return runTool(Argc, Argv,
                  {"gpubench-parse",
                   "Turn the output of benchmarking tools into records\n"},

@@ -26,6 +26,7 @@ enum class OutputFormat : uint8_t {
   HTML,
   TritonJSON,
   GoogleBenchmark,
+  KernelBench,
   JUnit
 };
 
