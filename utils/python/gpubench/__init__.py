@@ -3,7 +3,7 @@
 docs/Python.md is the guide. The shared library is loaded on first use.
 """
 
-from ._compare import Comparison, compare
+from ._compare import Comparison, Ranking, compare
 from ._errors import Error, GpubenchWarning, OptionError
 from ._lease import Device, lease
 from ._library import version
@@ -19,6 +19,7 @@ __all__ = [
     "Error",
     "GpubenchWarning",
     "OptionError",
+    "Ranking",
     "Record",
     "Results",
     "Tuning",

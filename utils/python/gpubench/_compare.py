@@ -1,4 +1,4 @@
-"""Judges callables, or two lists of records, against each other."""
+"""Judges callables, two lists of records, or the candidates of tasks."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import ctypes
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import overload
 
 from ._call import calling
 from ._errors import Error, OptionError
@@ -20,6 +21,8 @@ class Report:
     """What gpubench-compare would give."""
 
     comparisons: list[Record]
+    summaries: list[Record]
+    fast_p: list[Record]
     table: str
     status: int
 
@@ -36,9 +39,12 @@ def judge(
         error = lib.gpubench_compare(*sides, settings, ctypes.byref(out))
         report = call.own("report", out.value or 0)
         call.check(error)
-        lines = map(json.loads, lib.gpubench_report_json(report).splitlines())
+        text = lib.gpubench_report_json(report)
+        lines = [Record(json.loads(line)) for line in text.splitlines()]
         return Report(
-            [Record(line) for line in lines if line["kind"] == "comparison"],
+            [line for line in lines if line["kind"] == "comparison"],
+            [line for line in lines if line["kind"] == "summary"],
+            [line for line in lines if line["kind"] == "fast_p"],
             capture(
                 lambda path: call.check(
                     lib.gpubench_report_write(report, encode_path(path), b"table")
@@ -85,8 +91,70 @@ class Comparison(Mapping[str, Record]):
         return self._table
 
 
+class Ranking:
+    """The candidates of tasks, as gpubench-compare ranks them. It prints as a table."""
+
+    def __init__(self, report: Report) -> None:
+        #: The `summary` record of each candidate that has a rank, the fastest first.
+        self.ranked = [line for line in report.summaries if "rank" in line]
+        #: Those of the other candidates.
+        self.unranked = [line for line in report.summaries if "rank" not in line]
+        #: The `comparison` record of each case of each candidate.
+        self.comparisons = report.comparisons
+        #: For several tasks, the `fast_p` records.
+        self.fast_p = report.fast_p
+        self._table = report.table
+
+    @property
+    def rejected(self) -> list[Record]:
+        """The unranked candidates that failed. Each has an `error`."""
+        return [line for line in self.unranked if line["verdict"] == "failed"]
+
+    def __repr__(self) -> str:
+        return f"<Ranking: {len(self.ranked)} ranked, {len(self.rejected)} rejected>"
+
+    def __str__(self) -> str:
+        return self._table
+
+
+def _rank(records: Results, rules: Mapping[str, object]) -> Ranking:
+    if not any(record.context.get("task") is True for record in records):
+        raise OptionError("expected the records of a task and its candidates")
+    return Ranking(judge(records, None, rules))
+
+
+@overload
+def compare(
+    variants: Results,
+    *,
+    metric: str | None = ...,
+    center: str | None = ...,
+    threshold: float | str | None = ...,
+    alpha: float | None = ...,
+    tolerance: float | None = ...,
+) -> Ranking: ...
+
+
+@overload
 def compare(
     variants: Mapping[str, Function],
+    *,
+    name: str = ...,
+    params: Mapping[str, object] | None = ...,
+    bytes: float | None = ...,
+    flops: float | None = ...,
+    setup: Function | None = ...,
+    metric: str | None = ...,
+    center: str | None = ...,
+    threshold: float | str | None = ...,
+    alpha: float | None = ...,
+    tolerance: float | None = ...,
+    **options: object,
+) -> Comparison: ...
+
+
+def compare(
+    variants: Mapping[str, Function] | Results,
     *,
     name: str = "compare",
     params: Mapping[str, object] | None = None,
@@ -99,14 +167,27 @@ def compare(
     alpha: float | None = None,
     tolerance: float | None = None,
     **options: object,
-) -> Comparison:
+) -> Comparison | Ranking:
     """Times the callables interleaved, and judges each against the first.
 
     `metric` is what to judge, such as "latency". `threshold` is the smallest change
     that matters, as 0.01 or "1%", and `alpha` the chance of a false verdict. These,
     `center` and `tolerance` are as for gpubench-compare. The other arguments are
     those of `measure`.
+
+    Given the `Results` of a task in place of callables, it measures nothing and
+    ranks the candidates.
     """
+    rules = {
+        "split": "variant",
+        "metric": metric,
+        "center": center,
+        "threshold": threshold,
+        "alpha": alpha,
+        "tolerance": tolerance,
+    }
+    if isinstance(variants, Results):
+        return _rank(variants, {**options, **rules})
     if not isinstance(variants, Mapping):
         raise TypeError(
             "expected a dict of callables by name, such as {'base': f, 'new': g}, "
@@ -116,14 +197,6 @@ def compare(
         raise OptionError(f"expected at least 2 variants, found {len(variants)}")
     if "variant" in (params or {}):
         raise OptionError("the parameter 'variant' is taken by the callables' names")
-    rules = {
-        "split": "variant",
-        "metric": metric,
-        "center": center,
-        "threshold": threshold,
-        "alpha": alpha,
-        "tolerance": tolerance,
-    }
     with calling() as call:
         # A bad rule must not cost a measurement.
         call.options("compare", rules)
