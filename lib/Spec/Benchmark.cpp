@@ -27,7 +27,7 @@ static void checkKeys(SpecReader &Reader, const Node &Object, bool IsRoot) {
   SmallVector<StringRef, 48> Known;
   for (ArrayRef<StringRef> Keys : std::initializer_list<ArrayRef<StringRef>>{
            CommonKeys, ParameterSpace::Keys, LaunchTemplate::Keys,
-           KernelTemplate::Keys, CommandTemplate::Keys})
+           KernelTemplate::Keys, PythonTemplate::Keys, CommandTemplate::Keys})
     llvm::append_range(Known, Keys);
   if (IsRoot)
     Known.append({"benchmarks", "$schema"});
@@ -98,19 +98,27 @@ Benchmark::Benchmark(std::shared_ptr<const SpecFile> Owner, SpecReader &Reader,
   if (Spec.find("command")) {
     constexpr StringLiteral Why = "is for a kernel, but this is a 'command'";
     Reader.refuse(Spec, LaunchTemplate::Keys, Why);
+    Reader.refuse(Spec, PythonTemplate::Keys, Why);
     Reader.refuse(Spec, {"args", "reference", "tolerance"}, Why);
     Command = std::make_shared<CommandTemplate>(Reader, Spec, Opts);
   } else {
     Reader.refuse(Spec, CommandTemplate::Keys, "needs a 'command'");
-    Kernel =
-        std::make_shared<KernelTemplate>(Reader, Spec, *Space, Opts.Backend);
+    Kernel = std::make_shared<KernelTemplate>(Reader, Spec, *Space, Opts);
     Definition = textOf(LaunchTemplate::Keys, Spec, *File) +
                  textOf(KernelTemplate::Keys, Spec, *File);
+    // Stored journals are found by this text, so the usual case adds nothing.
+    if (Opts.Limits.Rtol)
+      Definition += "rtol " + Scalar(*Opts.Limits.Rtol).str() + "\n";
+    if (Opts.Limits.Atol)
+      Definition += "atol " + Scalar(*Opts.Limits.Atol).str() + "\n";
+    if (Kernel->isPython())
+      Definition += textOf(PythonTemplate::Keys, Spec, *File) +
+                    (Opts.VariesInputs ? "" : "no-vary-inputs\n");
   }
   if (const Node *Value = Spec.find("name"))
     Name = Reader.string(*Value);
   else if (Kernel)
-    Name = Kernel->launch().functionName();
+    Name = Kernel->functionName();
   if (Name.empty())
     Name = llvm::sys::path::stem(File->path());
 
@@ -159,6 +167,28 @@ Expected<Benchmark> Benchmark::ofCommand(ArrayRef<std::string> Words,
   return std::move(Result);
 }
 
+Expected<Benchmark> Benchmark::ofModel(StringRef Path,
+                                       const LoadOptions &Opts) {
+  auto File = SpecFile::parse(Path, {R"({"entry": "Model", "args": "get_inputs",
+                                   "reference": {"entry": "Model"}})"},
+                              /*IsEmbedded=*/true);
+  if (!File)
+    return File.takeError();
+  Expected<std::vector<Benchmark>> Read = read(*File, {}, Opts);
+  if (!Read)
+    return Read.takeError();
+  Benchmark &Result = Read->front();
+  Result.Name = llvm::sys::path::stem(Path);
+  Result.IsModel = true;
+  return std::move(Result);
+}
+
+StringRef Benchmark::kind() const {
+  if (Command)
+    return "command";
+  return Kernel->isPython() ? "python" : "kernel";
+}
+
 const OutputRules *Benchmark::outputRules() const {
   return Command && Command->outputRules() ? &*Command->outputRules() : nullptr;
 }
@@ -187,7 +217,7 @@ StringRef Benchmark::specPath() const { return File->path(); }
 ArrayRef<std::string> Benchmark::tags() const { return Tags; }
 
 BackendKind Benchmark::backend() const {
-  return Command ? Command->backend() : Kernel->launch().backend();
+  return Command ? Command->backend() : Kernel->backend();
 }
 
 std::optional<double> Benchmark::timeoutSeconds() const {
@@ -268,7 +298,10 @@ Expected<KernelCase> Benchmark::instantiate(const ScalarMap &Params) const {
   assert(Kernel && "not a kernel");
   if (Error E = checkComplete(Params))
     return E;
-  return Kernel->instantiate(*Space, Params);
+  Expected<KernelCase> Case = Kernel->instantiate(*Space, Params);
+  if (Case && IsModel)
+    Case->Python->IsModel = true;
+  return Case;
 }
 
 Expected<CommandCase> Benchmark::instantiateCommand(const ScalarMap &Params,

@@ -7,12 +7,12 @@ gpubench_add_library(Spec
   KernelTemplate.cpp
   LaunchTemplate.cpp
   ParameterSpace.cpp
+  PythonTemplate.cpp
   ShellText.cpp
   SpaceDescription.cpp
   SpecFile.cpp
   SpecLoader.cpp
   SpecReader.cpp
-  StarterSpec.cpp
   ValueList.cpp
   DEPENDS Expr Kernel Record Support
   )

@@ -114,3 +114,10 @@ std::string CaseEvaluator::text(const Pattern &P) const {
 std::string CaseEvaluator::path(const Pattern &P) const {
   return file().resolve(text(P));
 }
+
+std::string CaseEvaluator::source(const Pattern &P) {
+  std::string Path = path(P);
+  if (P.Varies)
+    checkSource(Path, *P.At);
+  return Path;
+}

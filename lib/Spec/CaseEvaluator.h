@@ -39,6 +39,8 @@ public:
   std::string text(const Pattern &P) const;
   /// An absolute path.
   std::string path(const Pattern &P) const;
+  /// Likewise for a source file, which must exist.
+  std::string source(const Pattern &P);
 
 private:
   Scalar lookUp(StringRef Name) const;

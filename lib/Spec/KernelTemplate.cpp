@@ -11,17 +11,24 @@ using json::Node;
 
 KernelTemplate::KernelTemplate(SpecReader &Reader, const SpecObject &Spec,
                                const ParameterSpace &Space,
-                               std::optional<BackendKind> Override)
-    : File(Reader.file()), Kernel(Reader, Spec, Space, Override) {
-  for (const Node &Entry : Reader.elements(Spec, "args")) {
-    ArgumentTemplate Arg(Reader, Entry, Space);
-    for (const ArgumentTemplate &Earlier : Args)
-      if (Earlier.name() == Arg.name())
-        Reader.fail(Entry, "two arguments are named '" + Arg.name() + "'");
-    Args.push_back(std::move(Arg));
+                               const LoadOptions &Opts)
+    : File(Reader.file()), HasReference(Spec.find("reference")),
+      Override(Opts.Limits) {
+  if (PythonTemplate::suits(File, Spec)) {
+    Python.emplace(Reader, Spec, Opts);
+  } else {
+    Reader.refuse(Spec, PythonTemplate::Keys, "needs a source in Python");
+    Kernel.emplace(Reader, Spec, Space, Opts.Backend);
+    for (const Node &Entry : Reader.elements(Spec, "args")) {
+      ArgumentTemplate Arg(Reader, Entry, Space);
+      for (const ArgumentTemplate &Earlier : Args)
+        if (Earlier.name() == Arg.name())
+          Reader.fail(Entry, "two arguments are named '" + Arg.name() + "'");
+      Args.push_back(std::move(Arg));
+    }
+    if (const Node *Value = Spec.find("reference"))
+      Reference = Kernel->readReference(Reader, *Value, Opts.Backend);
   }
-  if (const Node *Value = Spec.find("reference"))
-    Reference = Kernel.readReference(Reader, *Value, Override);
   if (const Node *Value = Spec.find("tolerance")) {
     SpecObject Limits = Reader.object(*Value, {"rtol", "atol"});
     Rtol = Reader.formula(Limits, "rtol");
@@ -35,15 +42,17 @@ Expected<KernelCase>
 KernelTemplate::instantiate(const ParameterSpace &Space,
                             const ScalarMap &Params) const {
   CaseEvaluator Eval(File, Params);
-  KernelCase Case{Kernel.instantiate(Eval)};
+  KernelCase Case = Python ? Python->instantiate(Eval)
+                           : KernelCase{Kernel->instantiate(Eval)};
   for (const ArgumentTemplate &Arg : Args)
     Case.Args.push_back(Arg.instantiate(Eval));
-  Case.Limits = {Eval.amount(Rtol, "'rtol'"), Eval.amount(Atol, "'atol'")};
+  Case.Limits = {Override.Rtol ? Override.Rtol : Eval.amount(Rtol, "'rtol'"),
+                 Override.Atol ? Override.Atol : Eval.amount(Atol, "'atol'")};
   Case.Bytes = Eval.amount(Bytes, "'bytes'");
   Case.Flops = Eval.amount(Flops, "'flops'");
   if (Error E = Eval.finish())
     return E;
-  if (!Reference)
+  if (!HasReference)
     return Case;
 
   // The right answer must not move with the configuration under test.
@@ -51,7 +60,10 @@ KernelTemplate::instantiate(const ParameterSpace &Space,
   if (!Defaults)
     return Defaults.takeError();
   CaseEvaluator AtDefaults(File, *Defaults);
-  Case.Reference = Reference->instantiate(AtDefaults);
+  if (Python)
+    Python->addReference(AtDefaults, Case);
+  else
+    Case.Reference = Reference->instantiate(AtDefaults);
   if (Error E = AtDefaults.finish())
     return E;
   return Case;

@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// What a spec says about a kernel, as a function of the parameters.
+/// What a spec says about a kernel, compiled or in Python, as a function of the
+/// parameters.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -14,28 +15,38 @@
 
 #include "ArgumentTemplate.h"
 #include "LaunchTemplate.h"
+#include "PythonTemplate.h"
 
 namespace gpubench {
 
 class KernelTemplate {
 public:
-  /// The keys that it reads besides those of LaunchTemplate.
+  /// The keys that it reads besides those of the other two templates.
   static constexpr StringRef Keys[] = {"args", "reference", "tolerance",
                                        "bytes", "flops"};
 
   KernelTemplate(SpecReader &Reader, const SpecObject &Spec,
-                 const ParameterSpace &Space,
-                 std::optional<BackendKind> Override);
+                 const ParameterSpace &Space, const LoadOptions &Opts);
 
-  const LaunchTemplate &launch() const { return Kernel; }
+  bool isPython() const { return Python.has_value(); }
+  BackendKind backend() const {
+    return Python ? Python->backend() : Kernel->backend();
+  }
+  StringRef functionName() const {
+    return Python ? Python->functionName() : Kernel->functionName();
+  }
   /// \p Params must have a value for each parameter of \p Space.
   Expected<KernelCase> instantiate(const ParameterSpace &Space,
                                    const ScalarMap &Params) const;
 
 private:
   const SpecFile &File;
-  LaunchTemplate Kernel;
-  std::optional<LaunchTemplate> Reference;
+  /// Either Python or Kernel is set.
+  std::optional<PythonTemplate> Python;
+  std::optional<LaunchTemplate> Kernel, Reference;
+  bool HasReference;
+  /// Outranks Rtol and Atol.
+  Tolerance Override;
   std::vector<ArgumentTemplate> Args;
   std::optional<Formula> Rtol, Atol, Bytes, Flops;
 };

@@ -6,17 +6,9 @@
 
 #include "LaunchTemplate.h"
 #include "gpubench/Support/Error.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace gpubench;
 using json::Node;
-
-static void checkSource(SpecCursor &Cursor, const std::string &Path,
-                        const Node &At) {
-  if (!llvm::sys::fs::is_regular_file(Cursor.file().locate(Path)))
-    Cursor.fail(At, "cannot find the source file '" + Path + "'");
-}
 
 static BackendKind backendOf(SpecReader &Reader, const Pattern &Source,
                              std::optional<BackendKind> Fallback) {
@@ -30,11 +22,8 @@ static BackendKind backendOf(SpecReader &Reader, const Pattern &Source,
 
 LaunchTemplate::LaunchTemplate(SpecReader &Reader, const SpecObject &Spec,
                                const ParameterSpace &Space,
-                               std::optional<BackendKind> Override) {
-  if (Reader.file().isEmbedded() && !Spec.find("source"))
-    Source = {llvm::sys::path::filename(Reader.file().path()).str(), &Spec.Own};
-  else
-    readSource(Reader, Reader.require(Spec, "source"));
+                               std::optional<BackendKind> Override)
+    : Source(Reader.ownSource(Spec)) {
   Backend = Override ? *Override : backendOf(Reader, Source, std::nullopt);
   readCode(Reader, Spec);
   readShape(Reader, Spec);
@@ -49,7 +38,9 @@ LaunchTemplate::readReference(SpecReader &Reader, const Node &Entry,
   SpecObject Spec = Reader.object(Entry, Keys);
   LaunchTemplate Ref = *this;
   if (const Node *Value = Spec.find("source"))
-    Ref.readSource(Reader, *Value);
+    Ref.Source = Reader.source(*Value);
+  if (isPythonSource(Ref.Source.Text))
+    Reader.fail(*Ref.Source.At, "compiled code cannot have a Python reference");
   const SpecFile &File = Reader.file();
   if (File.resolve(Ref.Source.Text) != File.resolve(Source.Text)) {
     Ref.Setup = {};
@@ -75,12 +66,6 @@ LaunchTemplate::readReference(SpecReader &Reader, const Node &Entry,
   Ref.readCode(Reader, Spec);
   Ref.readShape(Reader, Spec);
   return Ref;
-}
-
-void LaunchTemplate::readSource(SpecReader &Reader, const Node &Value) {
-  Source = Reader.pattern(Value);
-  if (!Source.Varies)
-    checkSource(Reader, Reader.file().resolve(Source.Text), Value);
 }
 
 void LaunchTemplate::readFunction(SpecReader &Reader, const SpecObject &Spec) {
@@ -221,9 +206,7 @@ KernelLaunch LaunchTemplate::instantiate(CaseEvaluator &Eval) const {
   KernelLaunch Launch;
   CompileRequest &Code = Launch.Code;
   Code.Backend = Backend;
-  Code.SourcePath = Eval.path(Source);
-  if (Source.Varies)
-    checkSource(Eval, Code.SourcePath, *Source.At);
+  Code.SourcePath = Eval.source(Source);
   Code.Kernel = Eval.text(Kernel);
   Code.Defines = makeDefines(Eval);
   // A parameter that is the empty string turns a flag off.

@@ -43,7 +43,6 @@ private:
   void readCode(SpecReader &Reader, const SpecObject &Spec);
   void readFunction(SpecReader &Reader, const SpecObject &Spec);
   void readShape(SpecReader &Reader, const SpecObject &Spec);
-  void readSource(SpecReader &Reader, const json::Node &Value);
   /// Whether it is device code, which has a shape and is not linked.
   bool isGPUKernel() const { return Backend != BackendKind::Host && !IsEntry; }
 

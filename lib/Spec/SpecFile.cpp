@@ -10,10 +10,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "SpecFile.h"
+#include "gpubench/Kernel/PythonOutline.h"
 #include "gpubench/Kernel/SourceLexer.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/Files.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -22,15 +22,6 @@
 using namespace gpubench;
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
-
-std::optional<BackendKind> gpubench::backendOfSource(StringRef Path) {
-  return llvm::StringSwitch<std::optional<BackendKind>>(
-             path::extension(Path).lower())
-      .Cases(".cu", ".cuh", BackendKind::CUDA)
-      .Case(".hip", BackendKind::HIP)
-      .Cases(".c", ".cc", ".cpp", ".cxx", BackendKind::Host)
-      .Default(std::nullopt);
-}
 
 /// Reads to the end of a file or pipe, or to a little past \p Limit bytes.
 static Expected<std::string> readStart(StringRef Path, size_t Limit) {
@@ -80,6 +71,8 @@ bool gpubench::looksLikeSpec(StringRef Text) {
   if (Lexer.next() != "{")
     return false;
   StringRef Key, Previous, Section;
+  // Either of these alone is common in other programs' files.
+  bool HasEntry = false, HasPython = false;
   for (size_t Depth = 1; Depth > 0;) {
     StringRef Token = Lexer.next();
     if (Token.empty())
@@ -89,8 +82,12 @@ bool gpubench::looksLikeSpec(StringRef Text) {
       Section = Depth == 1 ? Key : Section;
     }
     bool InBenchmark = Depth == 1 || (Depth == 3 && Section == "benchmarks");
-    if (Previous == ":" && InBenchmark && saysWhatToRun(Key, Token))
-      return true;
+    if (Previous == ":" && InBenchmark) {
+      HasEntry |= Key == "entry";
+      HasPython |= Key == "source" && isPythonSource(Token.trim('"'));
+      if (saysWhatToRun(Key, Token) || (HasEntry && HasPython))
+        return true;
+    }
     Depth += Token == "{" || Token == "[";
     Depth -= Token == "}" || Token == "]";
     Previous = Token;
@@ -112,28 +109,38 @@ static StringRef specOfComment(StringRef Comment) {
   return Comment.starts_with("{") ? Comment : StringRef();
 }
 
-std::vector<SpecText> gpubench::extractEmbeddedSpecs(StringRef Source) {
+/// Editors start each line of a comment with a star.
+static std::string blankMargins(StringRef Spec) {
+  std::string Text;
+  bool InMargin = false;
+  for (char C : Spec) {
+    Text += InMargin && C == '*' ? ' ' : C;
+    InMargin = C == '\n' || (InMargin && (C == ' ' || C == '\t'));
+  }
+  return Text;
+}
+
+std::vector<SpecText> gpubench::extractEmbeddedSpecs(StringRef Source,
+                                                     bool IsPython) {
   std::vector<SpecText> Specs;
   size_t Line = 1, LineStart = 0;
-  SourceLexer Lexer(Source);
-  for (StringRef Token = Lexer.nextWithComments(); !Token.empty();
-       Token = Lexer.nextWithComments()) {
-    StringRef Spec = specOfComment(Token);
-    if (Spec.empty())
-      continue;
+  auto Add = [&](StringRef Spec, const std::string &JSON) {
     StringRef Before = Source.slice(LineStart, Spec.begin() - Source.begin());
     Line += Before.count('\n');
     Before = Before.substr(Before.rfind('\n') + 1);
     LineStart = Before.begin() - Source.begin();
-    Specs.push_back({std::string(Before.size(), ' '), Line});
-    std::string &Text = Specs.back().Text;
-    // Editors start each line of a comment with a star.
-    bool InMargin = false;
-    for (char C : Spec) {
-      Text += InMargin && C == '*' ? ' ' : C;
-      InMargin = C == '\n' || (InMargin && (C == ' ' || C == '\t'));
-    }
+    Specs.push_back({std::string(Before.size(), ' ') + JSON, Line});
+  };
+  if (IsPython) {
+    for (const PythonOutline::Spec &Spec : PythonOutline(Source).Specs)
+      Add(Spec.Text, Spec.json());
+    return Specs;
   }
+  SourceLexer Lexer(Source);
+  for (StringRef Token = Lexer.nextWithComments(); !Token.empty();
+       Token = Lexer.nextWithComments())
+    if (StringRef Spec = specOfComment(Token); !Spec.empty())
+      Add(Spec, blankMargins(Spec));
   return Specs;
 }
 

@@ -12,14 +12,11 @@
 #ifndef GPUBENCH_LIB_SPEC_SPECFILE_H
 #define GPUBENCH_LIB_SPEC_SPECFILE_H
 
-#include "gpubench/Kernel/KernelCase.h"
+#include "gpubench/Kernel/SourceLanguage.h"
 #include "gpubench/Spec/SpecLoader.h"
 #include "gpubench/Support/JSON.h"
 
 namespace gpubench {
-
-/// The backend that the extension of \p Path implies, if it is a source file.
-std::optional<BackendKind> backendOfSource(StringRef Path);
 
 /// The contents of a file as UTF-8, without a byte order mark.
 struct FileText {
@@ -43,8 +40,8 @@ struct SpecText {
   size_t FirstLine = 1;
 };
 
-/// The spec of each "gpubench" comment in \p Source.
-std::vector<SpecText> extractEmbeddedSpecs(StringRef Source);
+/// The spec of each "gpubench" comment in \p Source, or of each such string.
+std::vector<SpecText> extractEmbeddedSpecs(StringRef Source, bool IsPython);
 
 /// One parsed spec. Its nodes live as long as it does.
 class SpecFile {

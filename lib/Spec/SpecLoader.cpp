@@ -11,9 +11,10 @@
 
 #include "gpubench/Spec/SpecLoader.h"
 #include "SpecFile.h"
-#include "StarterSpec.h"
 #include "ValueList.h"
+#include "gpubench/Kernel/PythonOutline.h"
 #include "gpubench/Kernel/SourceLexer.h"
+#include "gpubench/Kernel/StarterSpec.h"
 #include "gpubench/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -28,7 +29,9 @@ char MissingSpecError::ID;
 StringRef MissingSpecError::starter() const { return Starter; }
 
 void MissingSpecError::log(raw_ostream &OS) const {
-  OS << "'" << Path << "' has no '/* gpubench { ... } */' comment";
+  OS << "'" << Path << "' has no "
+     << (isPythonSource(Path) ? "string that opens with 'gpubench {'"
+                              : "'/* gpubench { ... } */' comment");
 }
 
 std::error_code MissingSpecError::convertToErrorCode() const {
@@ -91,7 +94,8 @@ Error SpecCollector::add(StringRef Path, ArrayRef<SpecText> Specs,
 }
 
 Error SpecCollector::loadEmbedded(StringRef Path, const FileText &Source) {
-  std::vector<SpecText> Specs = extractEmbeddedSpecs(Source.Text);
+  std::vector<SpecText> Specs =
+      extractEmbeddedSpecs(Source.Text, isPythonSource(Path));
   if (Source.IsCut && !Specs.empty())
     return tooLarge(Path);
   if (Source.WasUTF16 && !Specs.empty())
@@ -116,11 +120,22 @@ Error SpecCollector::loadNamedFile(StringRef Path) {
     return E;
   if (!Benchmarks.empty())
     return Error::success();
+  if (isPythonSource(Path)) {
+    PythonOutline Source(File->Text);
+    if (Source.isModelTask())
+      return makeError("'" + Path +
+                       "' is a task of KernelBench's, not a spec; use "
+                       "gpubench-run --task=" +
+                       Path + " CANDIDATE...");
+    return llvm::make_error<MissingSpecError>(
+        Path, makeStarterSpec(Source, Opts.pythonBackend()));
+  }
   std::optional<BackendKind> Backend =
       Opts.Backend ? Opts.Backend : backendOfSource(Path);
   if (!Backend)
-    return makeError("'" + Path +
-                     "' is neither a spec nor a .cu, .hip, .c or .cpp file");
+    return makeError(
+        "'" + Path +
+        "' is neither a spec nor a .cu, .hip, .c, .cpp or .py file");
   return llvm::make_error<MissingSpecError>(
       Path, makeStarterSpec(File->Text, *Backend));
 }
@@ -129,10 +144,13 @@ Error SpecCollector::loadEntry(StringRef Path) {
   fs::file_status Status;
   if (path::filename(Path).starts_with(".") || fs::status(Path, Status))
     return Error::success();
+  // A virtual environment holds thousands of other people's sources.
   if (fs::is_directory(Status))
-    return loadDirectory(Path);
+    return fs::exists(Path + "/pyvenv.cfg") ? Error::success()
+                                            : loadDirectory(Path);
   bool IsJSON = hasJSONExtension(Path);
-  if (!fs::is_regular_file(Status) || !(IsJSON || backendOfSource(Path)) ||
+  if (!fs::is_regular_file(Status) ||
+      !(IsJSON || backendOfSource(Path) || isPythonSource(Path)) ||
       !Seen.insert(Status.getUniqueID()).second)
     return Error::success();
 

@@ -8,6 +8,8 @@
 #include "gpubench/Kernel/SourceLexer.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/Spelling.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace gpubench;
 using json::Node;
@@ -70,6 +72,11 @@ void SpecCursor::fail(const Node &At, Error E) {
   llvm::handleAllErrors(std::move(E), [&](const ExprError &Cause) {
     failAt(File.offsetWithin(At, Cause.offset()), Cause.reason());
   });
+}
+
+void SpecCursor::checkSource(const std::string &Path, const Node &At) {
+  if (!llvm::sys::fs::is_regular_file(File.locate(Path)))
+    fail(At, "cannot find the source file '" + Path + "'");
 }
 
 Error SpecCursor::takeError() {
@@ -180,6 +187,19 @@ std::vector<Pattern> SpecReader::patterns(ArrayRef<Node> Nodes) {
   for (const Node &Value : Nodes)
     Result.push_back(pattern(Value));
   return Result;
+}
+
+Pattern SpecReader::source(const Node &Value) {
+  Pattern Source = pattern(Value);
+  if (!Source.Varies)
+    checkSource(file().resolve(Source.Text), Value);
+  return Source;
+}
+
+Pattern SpecReader::ownSource(const SpecObject &Spec) {
+  if (file().isEmbedded() && !Spec.find("source"))
+    return {llvm::sys::path::filename(file().path()).str(), &Spec.Own};
+  return source(require(Spec, "source"));
 }
 
 /// Turns "{n}" outside quotes into "(n)", which keeps every column in place.

@@ -68,6 +68,8 @@ public:
   /// Reports an ExprError from the expression at \p At.
   void fail(const json::Node &At, Error E);
   void failAt(size_t Offset, const Twine &Message);
+  /// Fails at \p At unless the absolute \p Path is a file.
+  void checkSource(const std::string &Path, const json::Node &At);
   bool failed() const { return Fault.has_value(); }
   Error takeError();
 
@@ -106,6 +108,10 @@ public:
 
   Pattern pattern(const json::Node &Value);
   std::vector<Pattern> patterns(ArrayRef<json::Node> Nodes);
+  /// The path of a source file, which must exist unless it varies.
+  Pattern source(const json::Node &Value);
+  /// The "source" of \p Spec, or else the file that it is embedded in.
+  Pattern ownSource(const SpecObject &Spec);
   Formula formula(const json::Node &Value);
   std::optional<Formula> formula(const SpecObject &Object, StringRef Key);
 

@@ -1,6 +1,7 @@
 gpubench_add_unittest(SpecTests
   BenchmarkTest.cpp
   DiagnosticsTest.cpp
+  PythonSpecTest.cpp
   SpecLoaderTest.cpp
   DEPENDS Spec
   )

@@ -124,7 +124,7 @@ TEST_F(SpecLoaderTest, NamesWhatIsNotASpec) {
             "cannot read 'no.json': no such file or directory");
   EXPECT_EQ(faultOf(loadSpecs(".", {})), "there are no specs beneath '.'");
   EXPECT_EQ(faultOf(loadSpecs("k.inc", {})),
-            "'k.inc' is neither a spec nor a .cu, .hip, .c or .cpp file");
+            "'k.inc' is neither a spec nor a .cu, .hip, .c, .cpp or .py file");
   EXPECT_EQ(faultOf(loadSpecs("k.cu", {})),
             "'k.cu' has no '/* gpubench { ... } */' comment");
 }

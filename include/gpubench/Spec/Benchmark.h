@@ -32,6 +32,20 @@ struct LoadOptions {
   /// Fails unless a command's output can be read in the named format. If it is
   /// null, any name passes.
   Error (*CheckFormat)(StringRef Name) = nullptr;
+  /// Outranks the tolerance of every kernel.
+  Tolerance Limits;
+
+  /// As in PythonCalls. A spec too may clear VariesInputs.
+  std::string Interpreter = "python3";
+  bool VariesInputs = true;
+  /// Whether an NVIDIA GPU is visible. It is asked only for Python.
+  bool (*HasGPU)() = [] { return false; };
+
+  BackendKind pythonBackend() const {
+    if (Backend)
+      return *Backend;
+    return HasGPU() ? BackendKind::CUDA : BackendKind::Host;
+  }
 };
 
 /// A "tune" parameter.
@@ -57,8 +71,13 @@ public:
                                        ArrayRef<StringRef> Axes,
                                        const LoadOptions &Opts);
 
-  /// "kernel" or "command". It chooses the executor.
-  StringRef kind() const { return Command ? "command" : "kernel"; }
+  /// The benchmark of the task in KernelBench's form at \p Path, whose class
+  /// Model is both the entry and the reference.
+  static Expected<Benchmark> ofModel(StringRef Path, const LoadOptions &Opts);
+
+  /// "kernel", "python" or "command". It chooses the executor.
+  StringRef kind() const;
+  bool isPython() const { return kind() == "python"; }
   bool isCommand() const { return Command != nullptr; }
   /// Null unless it is a command whose output is parsed.
   const OutputRules *outputRules() const;
@@ -78,8 +97,8 @@ public:
   /// The spec's limit for each step, if it states one.
   std::optional<double> timeoutSeconds() const;
 
-  /// Text that changes with all that the spec says of a kernel, but for the
-  /// values of its parameters.
+  /// Text that changes with all that the spec and the options say of a kernel,
+  /// but for the values of its parameters.
   StringRef kernelDefinition() const { return Definition; }
 
   /// The keys of "cases", the axes and the "tune" parameters.
@@ -142,6 +161,7 @@ private:
   std::string Name, Definition;
   /// Whether a "{parameter}" in the name stays as it is.
   bool IsNameLiteral = false;
+  bool IsModel = false;
   std::vector<std::string> Tags;
   std::optional<double> TimeoutSeconds;
 };

@@ -30,8 +30,8 @@ public:
   MissingSpecError(StringRef Path, std::string Starter)
       : Path(Path), Starter(std::move(Starter)) {}
 
-  /// A spec to start from, as a comment to paste into the source. Empty if
-  /// the source defines no kernel.
+  /// A spec to start from, to paste into the source. Empty if the source
+  /// defines no kernel.
   StringRef starter() const;
 
   void log(raw_ostream &OS) const override;

@@ -9,7 +9,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "StarterSpec.h"
+#include "gpubench/Kernel/StarterSpec.h"
 #include "gpubench/Kernel/KernelSketch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"

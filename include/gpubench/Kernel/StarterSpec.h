@@ -9,17 +9,23 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef GPUBENCH_LIB_SPEC_STARTERSPEC_H
-#define GPUBENCH_LIB_SPEC_STARTERSPEC_H
+#ifndef GPUBENCH_KERNEL_STARTERSPEC_H
+#define GPUBENCH_KERNEL_STARTERSPEC_H
 
 #include "gpubench/Kernel/KernelCase.h"
 
 namespace gpubench {
 
+struct PythonOutline;
+
 /// A comment to paste into \p Source, ending in a newline. Empty if the source
 /// defines no kernel.
 std::string makeStarterSpec(StringRef Source, BackendKind Backend);
 
+/// Likewise a string for a Python source, followed by a function that makes
+/// the arguments if the source seems to have none.
+std::string makeStarterSpec(const PythonOutline &Source, BackendKind Backend);
+
 } // namespace gpubench
 
-#endif // GPUBENCH_LIB_SPEC_STARTERSPEC_H
+#endif // GPUBENCH_KERNEL_STARTERSPEC_H
