@@ -127,18 +127,22 @@ HeldGroup Evaluator::start(CaseGroup Group, std::optional<size_t> Slot) {
     if (!Opts.Pool.isShared())
       Slot =
           llvm::find(Work.Backends, Planned.backend()) - Work.Backends.begin();
-    Executor &Owner = executorFor(Planned);
+    double TimeoutSeconds = Opts.TimeoutSeconds.value_or(
+        Planned.Spec->timeoutSeconds().value_or(DefaultTimeoutSeconds));
+    ActiveCase &Case = Pending->Cases.emplace_back(
+        std::move(Planned), TimeoutSeconds, Devices[Slot.value_or(0)]);
+    if (!Case.Planned.SkipReason.empty()) {
+      Case.skip(Case.Planned.SkipReason);
+      continue;
+    }
+
+    Executor &Owner = executorFor(Case.Planned);
     auto Fellows =
         llvm::find_if(Pending->Assignments, [&](const Assignment &A) {
           return &A.Owner == &Owner && (A.Slot == Slot || Owner.isLocal());
         });
     if (Fellows == Pending->Assignments.end())
       Fellows = Pending->Assignments.emplace(Fellows, Owner, Slot);
-
-    double TimeoutSeconds = Opts.TimeoutSeconds.value_or(
-        Planned.Spec->timeoutSeconds().value_or(DefaultTimeoutSeconds));
-    ActiveCase &Case = Pending->Cases.emplace_back(
-        std::move(Planned), TimeoutSeconds, Devices[Slot.value_or(0)]);
     Fellows->Cases.push_back(&Case);
     Owner.startBuild(Case);
   }
@@ -240,9 +244,7 @@ Error Evaluator::begin(const HeldGroup &Group,
       return E;
     for (ActiveCase *Case : A.Cases) {
       if (Opts.BuildOnly && Case->Results.empty())
-        Case->Results.push_back(
-            {.State = Status::Skipped,
-             .Reason = Failure{ErrorKind::Other, "built, not measured"}});
+        Case->skip("built, not measured");
       if (Case->Results.empty())
         A.Ready.push_back(Case);
     }
@@ -261,11 +263,38 @@ Error Evaluator::begin(const HeldGroup &Group,
   return Error::success();
 }
 
+static bool wereInterleaved(const Record &A, const Record &B) {
+  const Scalar *Pair = A.Context.find("pair"), *Other = B.Context.find("pair");
+  return A.State == Status::Ok && B.State == Status::Ok && Pair && Other &&
+         *Pair == *Other;
+}
+
+/// Gives \p Candidate the times of \p Reference, if both worked and their
+/// samples alternated. A reference that is only a yardstick loses its results.
+static void foldReference(ActiveCase &Reference, ActiveCase &Candidate) {
+  const Record &From = Reference.Results.front();
+  Record &To = Candidate.Results.front();
+  for (StringRef Name : {"time", "latency"}) {
+    const Metric *Original = From.findMetric(Name);
+    if (!Original || !wereInterleaved(From, To))
+      continue;
+    Metric &Copy = To.Metrics.emplace_back(*Original);
+    Copy.Name = "reference_" + Copy.Name;
+    // It says nothing of the candidate, so no gate may act on it.
+    Copy.Direction = Better::Unknown;
+  }
+  if (Reference.Planned.Case.Part == TaskRole::Yardstick)
+    Reference.Results.clear();
+}
+
 /// Waits for \p Group, which has been begun, and gives its records to \p Take.
 Error Evaluator::finish(const HeldGroup &Group,
                         function_ref<Error(Record &)> Take) {
   if (Error E = waitUntil([&] { return isMeasured(Group); }))
     return E;
+  if (Group->Cases.size() == 2 &&
+      Group->Cases.back().Planned.Case.Part == TaskRole::Candidate)
+    foldReference(Group->Cases.front(), Group->Cases.back());
   for (ActiveCase &Case : Group->Cases) {
     for (Record &R : Case.Results) {
       Job->complete(R, Case);

@@ -29,3 +29,11 @@ PoolOptions::chooseDevices(BackendKind Backend, size_t NumDevices) const {
                        Twine(NumDevices - 1));
   return Chosen;
 }
+
+Error RunOptions::checkForPython() const {
+  if (Build.ArtifactDir.empty())
+    return Error::success();
+  return makeError(Twine(Build.UseCache ? "--use-cache" : "--artifact-dir") +
+                   " cannot be used with Python code, which is compiled where "
+                   "it runs");
+}

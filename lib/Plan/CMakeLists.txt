@@ -1,4 +1,5 @@
 gpubench_add_library(Plan
+  CaseInputs.cpp
   CaseListing.cpp
   HeaderDefaults.cpp
   InputFinder.cpp
@@ -6,5 +7,7 @@ gpubench_add_library(Plan
   Sweep.cpp
   SweepBase.cpp
   SweepGroups.cpp
+  SweepTasks.cpp
+  Tasks.cpp
   DEPENDS Command Git Report Spec
   )

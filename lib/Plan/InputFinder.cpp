@@ -6,6 +6,7 @@
 
 #include "gpubench/Plan/InputFinder.h"
 #include "gpubench/Compile/SourceScan.h"
+#include "gpubench/Kernel/PythonImports.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/Glob.h"
 #include "llvm/ADT/StringExtras.h"
@@ -42,6 +43,14 @@ void InputFinder::searchCode(const CompileRequest &Code) {
 }
 
 void InputFinder::search(const KernelCase &Case) {
+  if (Case.Python) {
+    for (const std::string &Source : pythonSources(Case))
+      if (isNew("python:" + Source))
+        for (const auto &[Path, Text] : PythonImports(Source).Files)
+          searchFile(Path);
+    searchCommand(Case.Python->Interpreter);
+    return;
+  }
   searchCode(Case.Kernel.Code);
   if (Case.Reference)
     searchCode(Case.Reference->Code);

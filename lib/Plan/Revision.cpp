@@ -136,6 +136,11 @@ bool Revision::apply(PlannedCase &Planned) {
   relocate(Case.Kernel.Code);
   if (Case.Reference)
     relocate(Case.Reference->Code);
+  if (Case.Python) {
+    relocate(Case.Python->ArgsSource);
+    Case.Python->WorkTree = Top;
+    Case.Python->TreeCopy = path();
+  }
   for (Argument &Arg : Case.Args) {
     relocateData(Arg.Init.Path);
     relocateData(Arg.ExpectPath);

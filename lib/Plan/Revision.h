@@ -40,6 +40,9 @@ public:
   /// lacks stays as it is, as do those outside the work tree.
   bool apply(PlannedCase &Planned);
 
+  /// The top of the work tree.
+  StringRef workTree() const { return Top; }
+
   /// Gives \p Planned a command that is built and run among the revision's
   /// files, in a copy where no other job builds.
   Error planCommand(PlannedCase &Planned);

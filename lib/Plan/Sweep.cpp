@@ -23,7 +23,7 @@ Error Sweep::tooManyCases() {
 bool Sweep::hasParameter(StringRef Name) const {
   return llvm::any_of(Sources, [&](const Source &S) {
     return S.Spec.hasParameter(Name) ||
-           (!S.Variant.empty() && Name == VariantKey);
+           ((!S.Variant.empty() || S.Posed) && Name == VariantKey);
   });
 }
 
@@ -58,6 +58,9 @@ Error Sweep::applyOverride(StringRef Name, ArrayRef<Scalar> Values) {
   if (Name == VariantKey && llvm::is_contained(SideKeys, VariantKey))
     return makeError("-a cannot override the '" + Name +
                      "' of --against; choose a side with --where");
+  if (Name == VariantKey && hasTasks())
+    return makeError("-a cannot override the '" + Name +
+                     "' of --task; choose candidates with --where");
   if (!hasParameter(Name))
     return makeError("no benchmark has a parameter '" + Name +
                      "' for -a to override; --list shows the parameters");
@@ -154,7 +157,8 @@ Error Sweep::survey() {
     if (Planned.Command)
       return Error::success();
     const CompileRequest &Code = Planned.Case.Kernel.Code;
-    if (Code != Latest)
+    // Python compiles when it is called, and so anew for any arguments.
+    if (Code != Latest || Planned.Case.Python)
       Work.NumCompilations += Planned.Case.Reference ? 2 : 1;
     Latest = Code;
     return Error::success();
@@ -162,6 +166,8 @@ Error Sweep::survey() {
 }
 
 Error Sweep::load(const SweepOptions &Opts) {
+  if (Opts.Task)
+    return addTasks(Opts);
   for (const std::string &Path : Opts.Paths) {
     Expected<std::vector<Benchmark>> Specs = loadSpecs(Path, Opts.Load);
     if (!Specs)
@@ -263,6 +269,8 @@ Expected<Sweep> Sweep::create(SweepOptions Opts) {
     return E;
   if (S.NumCases == 0)
     return S.explainNoCases();
+  if (Error E = S.CountsTasks ? S.countTasks() : Error::success())
+    return E;
   if (Part.Count == 1)
     return S;
 
@@ -277,6 +285,13 @@ Expected<Sweep> Sweep::create(SweepOptions Opts) {
   return S;
 }
 
+Expected<bool> Sweep::isWanted(const Benchmark &Spec,
+                               const ScalarMap &Params) const {
+  if (!Where || IsLate)
+    return true;
+  return Where->matches({Spec.caseName(Params), Params});
+}
+
 Error Sweep::forEachChoice(function_ref<Error(const Choice &)> Visit) const {
   for (auto [Index, From] : llvm::enumerate(Sources)) {
     Choice Chosen{Index};
@@ -286,12 +301,11 @@ Error Sweep::forEachChoice(function_ref<Error(const Choice &)> Visit) const {
       Chosen.Params = Params;
       if (!Variant.empty())
         Chosen.Params.append(VariantKey, Variant);
-      bool IsWanted = true;
-      if (Where && !IsLate)
-        if (Error E = Where->matches({B.caseName(Chosen.Params), Chosen.Params})
-                          .moveInto(IsWanted))
-          return E;
-      return IsWanted ? Visit(Chosen) : Error::success();
+      // A task's cases are filtered once they have their candidates.
+      Expected<bool> IsWanted = hasTasks() ? true : isWanted(B, Chosen.Params);
+      if (!IsWanted)
+        return IsWanted.takeError();
+      return *IsWanted ? Visit(Chosen) : Error::success();
     });
     if (Stopped)
       return Stopped;
@@ -320,8 +334,13 @@ Expected<std::optional<PlannedCase>> Sweep::plan(const Choice &Chosen) const {
 
 Error Sweep::forEachGroup(function_ref<Error(CaseGroup)> Visit) const {
   size_t NumSeen = 0;
+  auto IsOwn = [&] { return NumSeen++ % Part.Count == Part.Index; };
+  if (hasTasks())
+    return forEachChoice([&](const Choice &Chosen) {
+      return visitCandidates(Chosen, IsOwn, Visit);
+    });
   auto VisitSides = [&](ArrayRef<Choice> Sides) -> Error {
-    if (NumSeen++ % Part.Count != Part.Index)
+    if (!IsOwn())
       return Error::success();
     CaseGroup Group;
     SmallVector<const Choice *> Origins;
@@ -349,8 +368,9 @@ Error Sweep::forEachGroup(function_ref<Error(CaseGroup)> Visit) const {
 Error Sweep::forEach(function_ref<Error(PlannedCase &)> Visit) const {
   return forEachGroup([&](CaseGroup Group) -> Error {
     for (PlannedCase &Planned : Group)
-      if (Error E = Visit(Planned))
-        return E;
+      if (Planned.Case.Part != TaskRole::Yardstick)
+        if (Error E = Visit(Planned))
+          return E;
     return Error::success();
   });
 }

@@ -76,6 +76,8 @@ Error Sweep::pairVariants(ArrayRef<const Choice *> Sides,
                From.OwnDefaults, BaseSource.OwnDefaults))
         hideDifference(Name, From.HasHeader ? "header." : "default.", Base,
                        Planned);
+      if (BaseSource.Files && Planned.Case.Python)
+        Planned.Case.Python->WorkTree = BaseSource.Files->workTree();
       // A spec may only now say what every revision has needed.
       if (Error E = BaseSource.Files ? BaseSource.Files->sharePaths(Planned)
                                      : Error::success())

@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "gpubench/Tune/CrashReporter.h"
-#include "Journal.h"
+#include "gpubench/Tune/Journal.h"
 #include <atomic>
 #include <csignal>
 #include <mutex>

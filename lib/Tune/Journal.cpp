@@ -10,7 +10,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "Journal.h"
+#include "gpubench/Tune/Journal.h"
 #include "gpubench/Record/RecordJSON.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/LineReader.h"
@@ -153,7 +153,7 @@ Error Journal::read() {
       bool IsWhole = !llvm::errorToBool(Root.takeError());
       // Appending to some other file would damage it.
       if (!IsJournal && (IsWhole || !isTorn(Line.Text)))
-        return Line.error(0, "this is not a journal of gpubench-tune");
+        return Line.error(0, "this is not a journal of gpubench");
       continue;
     }
     IsJournal = true;

@@ -42,6 +42,15 @@ bool Attempt::isPruned() const {
          });
 }
 
+bool Attempt::wasDisturbed() const {
+  return llvm::any_of(Records, [](const Record &R) {
+    return (R.Reason && R.Reason->Kind == ErrorKind::Throttled) ||
+           llvm::any_of(R.Warnings, [](const Warning &W) {
+             return W.Code == "contended" || W.Code == "throttled";
+           });
+  });
+}
+
 double Attempt::cost() const {
   if (!isValid() && !(isPruned() && llvm::all_of(Records, hasFigure)))
     return INFINITY;

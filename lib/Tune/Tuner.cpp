@@ -12,12 +12,12 @@
 
 #include "gpubench/Tune/Tuner.h"
 #include "Finals.h"
-#include "Journal.h"
 #include "MetricSubject.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/Number.h"
 #include "gpubench/Support/Process.h"
 #include "gpubench/Tune/CrashReporter.h"
+#include "gpubench/Tune/Journal.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include <cmath>
@@ -135,15 +135,6 @@ Error Search::learn(const ScalarMap &Config, double Cost) {
   return P.takeError();
 }
 
-static bool wasDisturbed(const Attempt &Trial) {
-  return llvm::any_of(Trial.Records, [](const Record &R) {
-    return (R.Reason && R.Reason->Kind == ErrorKind::Throttled) ||
-           llvm::any_of(R.Warnings, [](const Warning &W) {
-             return W.Code == "contended" || W.Code == "throttled";
-           });
-  });
-}
-
 /// Fails the configuration that the process died in, if that was its fault.
 Error Search::settleDeath(std::vector<Attempt> &Earlier) {
   const std::optional<Journal::Death> &Died = Log->death();
@@ -177,7 +168,7 @@ Error Search::resume() {
     bool IsDefault = Trial.Config == Defaults;
     size_t NumReserved =
         Defaults && !IsDefault && !Started.contains(caseKey("", *Defaults));
-    if ((!*P && !IsDefault) || wasDisturbed(Trial) ||
+    if ((!*P && !IsDefault) || Trial.wasDisturbed() ||
         Started.size() + NumReserved >= NumPlanned ||
         !Started.insert(caseKey("", Trial.Config)).second)
       continue;

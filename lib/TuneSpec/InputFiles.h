@@ -12,8 +12,8 @@
 #ifndef GPUBENCH_LIB_TUNESPEC_INPUTFILES_H
 #define GPUBENCH_LIB_TUNESPEC_INPUTFILES_H
 
+#include "gpubench/Plan/CaseInputs.h"
 #include "gpubench/Spec/Benchmark.h"
-#include <map>
 
 namespace gpubench {
 
@@ -22,23 +22,10 @@ namespace gpubench {
 std::vector<ScalarMap> varyEachParameter(ArrayRef<TuneChoices> Choices,
                                          ScalarMap Base);
 
-struct KernelInputs {
-  /// A hash of the contents of each source, header and data file, by its path.
-  std::map<std::string, std::string> Hashes;
-  /// False if there may be others.
-  bool IsComplete = true;
-
-  /// Adds the files of \p Spec at \p Point, which may vary with the
-  /// configuration.
-  Error add(const Benchmark &Spec, const ScalarMap &Point);
-
-private:
-  void addFile(const std::string &Path);
-  void addCode(CompileRequest Code);
-  void addCase(const KernelCase &Case);
-
-  std::vector<CompileRequest> Scanned;
-};
+/// Adds to \p Inputs the files of the kernel \p Spec at \p Point, which may
+/// vary with the configuration.
+Error addKernelInputs(CaseInputs &Inputs, const Benchmark &Spec,
+                      const ScalarMap &Point);
 
 } // namespace gpubench
 

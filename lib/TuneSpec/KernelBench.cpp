@@ -18,9 +18,10 @@ using namespace gpubench;
 
 /// Whether the spec gives no right answer for some output.
 static bool needsDefaults(const KernelCase &Case) {
-  return !Case.Reference && llvm::any_of(Case.Args, [](const Argument &Arg) {
-    return Arg.isOutput() && Arg.ExpectPath.empty();
-  });
+  return !Case.Reference &&
+         (Case.Python || llvm::any_of(Case.Args, [](const Argument &Arg) {
+            return Arg.isOutput() && Arg.ExpectPath.empty();
+          }));
 }
 
 /// Adds what the problem's results rest on to \p Identity.
@@ -74,17 +75,16 @@ KernelBench::subject(ArrayRef<ScalarMap> Points, bool Learns) {
                         .str();
 
   std::vector<KernelSubject::Problem> Problems;
-  KernelInputs Inputs;
+  CaseInputs Inputs;
   for (const ScalarMap &Point : Points) {
     if (Error E = poseProblem(Spec, Point, Traits.Identity)
                       .moveInto(Problems.emplace_back()))
       return E;
-    if (Error E = Inputs.add(Spec, Point))
+    if (Error E = addKernelInputs(Inputs, Spec, Point))
       return E;
   }
-  for (const auto &[Path, Hash] : Inputs.Hashes)
-    Traits.Identity.append(Hash).append(" ").append(Path).append("\n");
-  Traits.KnowsInputs = Inputs.IsComplete;
+  Traits.Identity += Inputs.identity();
+  Traits.KnowsInputs = Inputs.isComplete();
   return std::make_unique<KernelSubject>(Spec, Job, std::move(Traits),
                                          std::move(Problems));
 }

@@ -16,6 +16,16 @@ Record KernelSubject::blank(const Problem &P, const ScalarMap &Config) const {
   return R;
 }
 
+/// Makes \p Defaults the reference of \p Case.
+static void checkAgainst(const KernelCase &Defaults, KernelCase &Case) {
+  Case.Reference = Defaults.Kernel;
+  Case.DefaultArgs = Defaults.Args;
+  if (Case.Python) {
+    Case.Python->ReferenceParams = Defaults.Python->Params;
+    Case.Python->ReferenceIsDefault = true;
+  }
+}
+
 /// Gives a failed record if a formula, such as that of the grid, has no usable
 /// value.
 std::variant<PlannedCase, Record>
@@ -26,10 +36,8 @@ KernelSubject::plan(const Problem &P, const ScalarMap &Config) const {
     R.fail(ErrorKind::Launch, llvm::toString(std::move(E)));
     return R;
   }
-  if (P.Defaults) {
-    Planned.Case.Reference = P.Defaults->Kernel;
-    Planned.Case.DefaultArgs = P.Defaults->Args;
-  }
+  if (P.Defaults)
+    checkAgainst(*P.Defaults, Planned.Case);
   return Planned;
 }
 
@@ -63,8 +71,7 @@ Error KernelSubject::checkDefaults() {
     if (!P.Defaults)
       continue;
     PlannedCase Planned{&Spec, P.Point, *P.Defaults};
-    Planned.Case.Reference = P.Defaults->Kernel;
-    Planned.Case.DefaultArgs = P.Defaults->Args;
+    checkAgainst(*P.Defaults, Planned.Case);
     // Their time is of no interest here, so any limit will do.
     Expected<std::vector<Record>> Checked =
         Job.evaluate(Job.hold({std::move(Planned)}), Screening{.LimitNs = 0});

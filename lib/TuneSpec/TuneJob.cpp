@@ -168,6 +168,9 @@ Expected<TuneJob> TuneJob::create(const SweepOptions &Selection,
     return Specs.takeError();
   if (Error E = checkNumPoints(*Specs))
     return E;
+  if (llvm::any_of(*Specs, std::mem_fn(&Benchmark::isPython)))
+    if (Error E = Opts.Run.checkForPython())
+      return E;
   if (llvm::all_of(*Specs, std::mem_fn(&Benchmark::isCommand))) {
     if (Error E = Opts.Run.Measure.checkForCommands())
       return E;
@@ -225,12 +228,13 @@ bool TuneJob::reads(StringRef Path) const {
     for (const TuneTask &Task : Share.Tasks)
       if (std::optional<CommandCase> Case = sampleOf(Share.Spec, Task))
         Finder.search(*Case);
-    KernelInputs Inputs;
+    CaseInputs Inputs;
     if (!Share.Spec.isCommand())
       for (const TuneTask &Task : Share.Tasks)
-        llvm::consumeError(Inputs.add(Share.Spec, Task.Points.front()));
+        llvm::consumeError(
+            addKernelInputs(Inputs, Share.Spec, Task.Points.front()));
     return Finder.found() || IsSame(Share.Spec.specPath()) ||
-           llvm::any_of(llvm::make_first_range(Inputs.Hashes), IsSame);
+           Inputs.contains(Path);
   };
   return IsSame(Opts.ConfigsPath) || llvm::any_of(Parts, IsReadBy) ||
          llvm::any_of(OtherShards, IsReadBy);

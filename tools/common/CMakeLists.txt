@@ -12,7 +12,7 @@ target_compile_definitions(gpubenchTool PRIVATE
 gpubench_add_library(RunTool
   PoolOptions.cpp
   RunOptions.cpp
-  DEPENDS Exec Tool
+  DEPENDS Exec Lease Tool
   )
 
 gpubench_add_library(ImportTool

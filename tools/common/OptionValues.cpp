@@ -7,6 +7,7 @@
 #include "OptionValues.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/OptionValue.h"
+#include <filesystem>
 
 using namespace gpubench;
 namespace cl = llvm::cl;
@@ -69,4 +70,16 @@ Error gpubench::checkExclusive(const cl::Option &A, const cl::Option &B) {
   if (A.getNumOccurrences() && B.getNumOccurrences())
     return makeError(spell(A) + " cannot be combined with " + spell(B));
   return Error::success();
+}
+
+bool gpubench::isSameFile(StringRef A, StringRef B) {
+  namespace fs = std::filesystem;
+  std::error_code Code;
+  if (fs::exists(A.str(), Code))
+    return fs::is_regular_file(A.str(), Code) &&
+           fs::equivalent(A.str(), B.str(), Code);
+  auto Resolve = [&](StringRef Path) {
+    return fs::weakly_canonical(fs::absolute(Path.str(), Code), Code);
+  };
+  return Resolve(A) == Resolve(B) && !Code;
 }

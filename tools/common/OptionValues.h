@@ -45,6 +45,9 @@ Expected<ScalarMap> readAssignments(const llvm::cl::list<std::string> &Opt);
 /// Fails if both were given.
 Error checkExclusive(const llvm::cl::Option &A, const llvm::cl::Option &B);
 
+/// Whether \p A and \p B name one regular file, which need not exist yet.
+bool isSameFile(StringRef A, StringRef B);
+
 /// The first failure among \p Errors.
 template <typename... Ts> Error firstError(Ts... Errors) {
   Error First = Error::success();

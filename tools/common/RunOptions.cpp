@@ -13,8 +13,10 @@
 #include "CommonOptions.h"
 #include "OptionValues.h"
 #include "PoolOptions.h"
+#include "Tool.h"
 #include "gpubench/Compile/Artifact.h"
 #include "gpubench/Import/Loader.h"
+#include "gpubench/Lease/VisibleDevices.h"
 #include "gpubench/Sampling/OptionTable.h"
 #include "gpubench/Support/Error.h"
 #include "llvm/ADT/SmallString.h"
@@ -98,6 +100,20 @@ static TextOption Timeout(
     cl::desc("Fail a case if one step takes this long (default: the spec's "
              "limit, or 300)"));
 
+static TextOption
+    Rtol("rtol", cl::cat(measureCategory()), cl::value_desc("number"),
+         cl::desc("The relative tolerance of outputs, in place of the spec's"));
+static TextOption
+    Atol("atol", cl::cat(measureCategory()), cl::value_desc("number"),
+         cl::desc("The absolute tolerance of outputs, in place of the spec's"));
+static cl::opt<bool> NoVaryInputs(
+    "no-vary-inputs", cl::cat(measureCategory()),
+    cl::desc("Do not verify Python code on inputs of other signs and scales"));
+
+static TextOption
+    Python("python", cl::cat(deviceCategory()), cl::value_desc("path"),
+           cl::desc("The interpreter for Python code (default: python3)"));
+
 static cl::opt<BackendKind>
     Backend("backend", cl::cat(deviceCategory()), cl::value_desc("backend"),
             cl::desc("Where to run (default: by the source's extension)"),
@@ -134,10 +150,43 @@ static Error readShard(Shard &Part) {
   return Error::success();
 }
 
-Error gpubench::readSweepOptions(SweepOptions &Opts) {
+static bool hasNVIDIADevice() {
+  static const bool HasDevice = [] {
+    auto Devices = expectedToOptional(findVisibleDevices(
+        {.Backend = "cuda", .WorkerDirectory = toolDirectory()}));
+    return Devices && !Devices->empty();
+  }();
+  return HasDevice;
+}
+
+static Error readInterpreter(std::string &Interpreter) {
+  if (!Python.getNumOccurrences())
+    return Error::success();
+  if (Python.empty())
+    return badValue(Python, "a program", Python);
+  // A virtual environment's interpreter is a link, and must be started as that.
+  llvm::SmallString<128> Path(Python);
+  if (Path.str().contains('/'))
+    if (std::error_code Code = llvm::sys::fs::make_absolute(Path))
+      return makeError("cannot find '" + Path + "'", Code);
+  Interpreter = Path.str();
+  return Error::success();
+}
+
+static Error readLoadOptions(LoadOptions &Opts) {
   if (Backend.getNumOccurrences())
-    Opts.Load.Backend = Backend;
-  Opts.Load.CheckFormat = checkFormatName;
+    Opts.Backend = Backend;
+  Opts.CheckFormat = checkFormatName;
+  Opts.HasGPU = hasNVIDIADevice;
+  Opts.VariesInputs = !NoVaryInputs;
+  return firstError(readNumber(Rtol, Opts.Limits.Rtol),
+                    readNumber(Atol, Opts.Limits.Atol),
+                    readInterpreter(Opts.Interpreter));
+}
+
+Error gpubench::readSweepOptions(SweepOptions &Opts) {
+  if (Error E = readLoadOptions(Opts.Load))
+    return E;
   Opts.Tags = Tags;
   for (const std::string &Text : Axes) {
     auto Override = parseAxisOverride(Text);

@@ -21,7 +21,8 @@ namespace gpubench {
 llvm::cl::OptionCategory &measureCategory();
 llvm::cl::OptionCategory &deviceCategory();
 
-/// Reads the options that choose cases: --backend, --tag, -a and --shard.
+/// Reads the options that choose cases, such as --tag and -a, and those that
+/// outrank their specs, such as --backend and --rtol.
 Error readSweepOptions(SweepOptions &Opts);
 
 /// Reads the options for measuring, devices and compiling.

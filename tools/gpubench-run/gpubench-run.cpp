@@ -30,6 +30,10 @@ static cl::list<std::string> Specs(cl::Positional, cl::cat(inputCategory()),
 static std::optional<std::vector<std::string>> Command;
 
 static TextOption
+    TaskPath("task", cl::cat(inputCategory()), cl::value_desc("task"),
+             cl::desc("Judge the other inputs as candidates for this task"));
+
+static TextOption
     Runs("runs", cl::cat(measureCategory()), cl::value_desc("n"),
          cl::desc("Measure every case in each of <n> fresh processes"));
 
@@ -146,6 +150,24 @@ static Expected<Outcome> measure(const Sweep &Cases, unsigned NumRuns,
   return Result;
 }
 
+static Error readTaskOptions(const RunOptions &Opts, SweepOptions &Selection) {
+  if (!TaskPath.getNumOccurrences())
+    return Error::success();
+  Selection.Task = TaskPath;
+  if (TaskPath.empty())
+    return badValue(TaskPath, "a file or a directory", TaskPath);
+  if (Command)
+    return makeError("--task judges source files, not a command after '--'");
+  if (Specs.empty())
+    return makeError("--task needs candidates; name their files or directory");
+  if (Opts.Measure.isSustained())
+    return makeError("--task cannot be used with --load=sustained, which "
+                     "leaves no time to check the calls that are timed");
+  return firstError(checkExclusive(TaskPath, Against),
+                    checkExclusive(TaskPath, Interleave),
+                    checkExclusive(TaskPath, Parse));
+}
+
 static Expected<Outcome> run(Console &Messages) {
   if (Error E = rejectExecOptions())
     return E;
@@ -162,6 +184,8 @@ static Expected<Outcome> run(Console &Messages) {
   if (Error E = firstError(readSweepOptions(Selection), readRunOptions(Opts),
                            readCount(Runs, MaxRuns, NumRuns),
                            checkExclusive(List, ListDevices)))
+    return E;
+  if (Error E = readTaskOptions(Opts, Selection))
     return E;
   if (Interleave.getNumOccurrences())
     Selection.Interleave = Interleave;
@@ -200,6 +224,9 @@ static Expected<Outcome> run(Console &Messages) {
     return doneUnless(listCases(*Cases, Common->Output));
   if (Cases->workload().NumCompilations == 0)
     if (Error E = Opts.Measure.checkForCommands())
+      return E;
+  if (llvm::is_contained(Cases->workload().Kinds, "python"))
+    if (Error E = Opts.checkForPython())
       return E;
   return measure(*Cases, NumRuns.value_or(1), Opts, Common->Output, Workers(),
                  Messages);

@@ -5,26 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "OutputCheck.h"
+#include "OptionValues.h"
 #include "gpubench/Render/EmitHeader.h"
 #include "gpubench/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include <filesystem>
 
 using namespace gpubench;
-
-/// Whether \p A and \p B name one regular file, which need not exist yet.
-static bool isSameFile(StringRef A, StringRef B) {
-  namespace fs = std::filesystem;
-  std::error_code Code;
-  if (fs::exists(A.str(), Code))
-    return fs::is_regular_file(A.str(), Code) &&
-           fs::equivalent(A.str(), B.str(), Code);
-  auto Resolve = [&](StringRef Path) {
-    return fs::weakly_canonical(fs::absolute(Path.str(), Code), Code);
-  };
-  return Resolve(A) == Resolve(B) && !Code;
-}
 
 static Error checkHeader(StringRef Path, const TaskSource &Job) {
   if (Job.numBenchmarks() > 1)

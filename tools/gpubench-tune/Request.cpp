@@ -106,6 +106,8 @@ static ForeignOption ForeignOptions[] = {
               "gpubench-run --trace"},
     {"exec", "to hold one device throughout, use gpubench-run --exec -- "
              "gpubench-tune ..."},
+    {"task", "tune a candidate through a spec of its own, and judge candidates "
+             "with gpubench-run --task"},
     {"timing-file", "use it with gpubench-run --exec"},
     {"name",
      "a benchmark has the 'name' in its spec, and --where chooses by that"}};

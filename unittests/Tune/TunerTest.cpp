@@ -301,7 +301,7 @@ TEST_F(TunerTest, UnknownInputsAreTrustedOnlyUntilTheEnd) {
 TEST_F(TunerTest, AnotherFileIsNotTakenForAJournal) {
   llvm::cantFail(writeFileAtomically(Opts.JournalPath, "my notes\n"));
   EXPECT_THAT(errorText(tuneAll()),
-              HasSubstr(":1:1: this is not a journal of gpubench-tune"));
+              HasSubstr(":1:1: this is not a journal of gpubench"));
 }
 
 } // namespace

@@ -27,7 +27,8 @@ using HeldGroup = std::shared_ptr<PendingGroup>;
 /// Gives each submitted case one record, in order, or one for each case in its
 /// output if it is a command that is imported. A case that fails gets a failed
 /// record, and costs no other case its result. Cases whose samples did
-/// alternate share a fresh context.pair.
+/// alternate share a fresh context.pair. A task's yardstick gets no record, as
+/// its times go into that of its candidate.
 ///
 /// An error means that the job cannot go on, or was cancelled. No worker
 /// outlives the evaluator.

@@ -44,6 +44,11 @@ struct ActiveCase {
     Results.clear();
     Results.emplace_back().fail(Cause.Kind, Cause.Message);
   }
+  /// Likewise by one that was skipped.
+  void skip(StringRef Why) {
+    Results = {{.State = Status::Skipped,
+                .Reason = Failure{ErrorKind::Other, Why.str()}}};
+  }
 };
 
 /// Only measure() is called from other threads than the evaluator's. Unless its

@@ -48,6 +48,9 @@ struct RunOptions {
   bool BuildOnly = false;
   /// Added to the context of every record.
   ScalarMap Context;
+
+  /// Fails if an option is set that Python code cannot follow.
+  Error checkForPython() const;
 };
 
 } // namespace gpubench

@@ -31,7 +31,7 @@ public:
   bool found() const { return HasMatched; }
 
   void searchFile(StringRef Path);
-  /// The sources, their headers and libraries, and the .npy files.
+  /// The sources, their headers, modules and libraries, and the .npy files.
   void search(const KernelCase &Case);
   /// The header, the "inputs", the shared paths and what the commands name.
   void search(const CommandCase &Case);

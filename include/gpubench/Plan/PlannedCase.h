@@ -30,6 +30,8 @@ struct PlannedCase {
   /// Whether it is a revision's code under a spec that the revision lacks, and
   /// so may well not work.
   bool IsBorrowed = false;
+  /// If not empty, why it gets a skipped record without being built.
+  std::string SkipReason;
 
   std::string name() const { return Spec->caseName(Params); }
   /// Its name and parameters, for messages.

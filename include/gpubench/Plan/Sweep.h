@@ -21,6 +21,7 @@
 namespace gpubench {
 
 class Revision;
+struct Task;
 
 /// Every Count-th group of a sweep, from group Index on.
 struct Shard {
@@ -30,6 +31,8 @@ struct Shard {
 struct SweepOptions {
   /// Specs, sources and directories.
   std::vector<std::string> Paths;
+  /// A task or a directory of tasks. Paths are then its candidates.
+  std::optional<std::string> Task;
   /// A command to measure in place of those, with an axis for each override.
   std::optional<std::vector<std::string>> Command;
   /// The format, or "auto", in which to read the output of every command.
@@ -58,10 +61,14 @@ public:
   /// Only the benchmarks that the paths and tags of \p Opts choose.
   static Expected<std::vector<Benchmark>> loadTagged(const SweepOptions &Opts);
 
+  /// How many cases forEach() visits.
   size_t size() const { return NumCases; }
   /// Whether a case may give many records, which come from a command's output.
   bool importsCases() const { return NumImporters > 0; }
   bool hasCommands() const { return llvm::is_contained(Work.Kinds, "command"); }
+  bool hasTasks() const { return !TaskIdentity.empty(); }
+  /// Text that tells the tasks and candidates that were named, and the shard.
+  StringRef taskIdentity() const { return TaskIdentity; }
 
   /// That of all shards. It leaves the number of records open.
   const Workload &workload() const { return Work; }
@@ -81,9 +88,10 @@ public:
   Error checkPaired() const;
 
   /// Visits the groups in order until \p Visit fails. Unless groups were asked
-  /// for, each case is one, and this takes constant memory.
+  /// for, each case is one, and this takes constant memory. A task has a group
+  /// for each candidate, in which the reference comes first.
   Error forEachGroup(function_ref<Error(CaseGroup)> Visit) const;
-  /// Likewise for the cases of each group.
+  /// Likewise for the cases of each group, except for yardsticks.
   Error forEach(function_ref<Error(PlannedCase &)> Visit) const;
 
 private:
@@ -102,6 +110,8 @@ private:
     /// The "tune" parameters that it sets for itself. Its twin on the other
     /// side may have other values for them.
     std::vector<std::string> OwnDefaults;
+    /// Set if it is a task.
+    std::shared_ptr<const Task> Posed;
   };
 
   /// A case that has not been evaluated.
@@ -123,6 +133,8 @@ private:
   Error settleDefaults(ArrayRef<StringRef> Overridden);
   Error survey();
   Error explainNoCases() const;
+  /// Whether the filter, unless it is late, keeps a case.
+  Expected<bool> isWanted(const Benchmark &Spec, const ScalarMap &Params) const;
   Error forEachChoice(function_ref<Error(const Choice &)> Visit) const;
   /// Gives nothing if the case's revision lacks its source.
   Expected<std::optional<PlannedCase>> plan(const Choice &Chosen) const;
@@ -134,6 +146,11 @@ private:
   ScalarMap identify(const Choice &Side) const;
   Error formGroups();
   Error pairVariants(ArrayRef<const Choice *> Sides, CaseGroup &Group) const;
+
+  Error addTasks(const SweepOptions &Opts);
+  Error countTasks();
+  Error visitCandidates(const Choice &Chosen, function_ref<bool()> IsOwn,
+                        function_ref<Error(CaseGroup)> Visit) const;
 
   std::vector<Source> Sources;
   /// The parameters in which the cases of a group differ.
@@ -151,6 +168,10 @@ private:
   /// left out.
   size_t NumImporters = 0;
   Workload Work;
+  std::string TaskIdentity;
+  /// Whether the tasks are a directory's, and if so how many have a candidate.
+  bool CountsTasks = false;
+  size_t NumTasks = 0;
 };
 
 } // namespace gpubench

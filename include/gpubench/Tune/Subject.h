@@ -40,6 +40,8 @@ struct Attempt {
   /// Whether every record is Ok, with a positive primary metric.
   bool isValid() const;
   bool isPruned() const;
+  /// Whether the device was contended or throttled, so that it is not reused.
+  bool wasDisturbed() const;
   /// The geometric mean of the primary metrics, inverted if higher is better.
   /// Infinite for a failure; a pruned attempt has its time.
   double cost() const;

@@ -6,12 +6,12 @@
 ///
 /// \file
 /// A file of JSON Lines that is only ever appended to. docs/Tuning.md defines
-/// its format. Several tunes may share one, each under a key of its own.
+/// its format. Several jobs may share one, each under a key of its own.
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef GPUBENCH_LIB_TUNE_JOURNAL_H
-#define GPUBENCH_LIB_TUNE_JOURNAL_H
+#ifndef GPUBENCH_TUNE_JOURNAL_H
+#define GPUBENCH_TUNE_JOURNAL_H
 
 #include "gpubench/Support/Files.h"
 #include "gpubench/Tune/Subject.h"
@@ -71,4 +71,4 @@ private:
 
 } // namespace gpubench
 
-#endif // GPUBENCH_LIB_TUNE_JOURNAL_H
+#endif // GPUBENCH_TUNE_JOURNAL_H
