@@ -1,4 +1,4 @@
-# The three kinds of target that the project is made of.
+# The kinds of target that the project is made of.
 
 add_library(gpubenchOptions INTERFACE)
 target_include_directories(gpubenchOptions INTERFACE
@@ -51,6 +51,23 @@ function(gpubench_add_tool name)
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   set_property(GLOBAL APPEND PROPERTY GPUBENCH_PROGRAMS ${name})
   gpubench_track_target(${name} gpubenchOptions)
+endfunction()
+
+# gpubench_copy_sources(<target> <folder> <glob>...)
+# They are copied, not linked, so that the build folder can be moved.
+function(gpubench_copy_sources target folder)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+    ${ARGN})
+  set(copies)
+  foreach(source IN LISTS sources)
+    add_custom_command(OUTPUT "${folder}/${source}"
+      COMMAND "${CMAKE_COMMAND}" -E copy
+        "${CMAKE_CURRENT_SOURCE_DIR}/${source}" "${folder}/${source}"
+      DEPENDS "${source}"
+      COMMENT "Copying ${source}" VERBATIM)
+    list(APPEND copies "${folder}/${source}")
+  endforeach()
+  add_custom_target(${target} ALL DEPENDS ${copies})
 endfunction()
 
 # gpubench_add_unittest(<Area>Tests <source>... DEPENDS <Area>...)

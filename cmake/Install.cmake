@@ -11,6 +11,10 @@ if(TARGET gpubench-trace-cuda)
   install(TARGETS gpubench-trace-cuda LIBRARY DESTINATION lib COMPONENT programs)
   list(APPEND programs gpubench-trace-cuda)
 endif()
+install(DIRECTORY tools/gpubench-worker-python DESTINATION lib COMPONENT programs
+  FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
+install(TARGETS gpubench-guest COMPONENT programs
+  LIBRARY DESTINATION lib/gpubench-worker-python/gpubench_worker)
 add_custom_target(gpubench-programs DEPENDS ${programs})
 
 set_target_properties(gpubench-shared PROPERTIES EXPORT_NAME gpubench)

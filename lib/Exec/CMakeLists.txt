@@ -7,8 +7,9 @@ gpubench_add_library(Exec
   Executors.cpp
   JobContext.cpp
   KernelExecutor.cpp
+  PythonExecutor.cpp
   RunOptions.cpp
   Runner.cpp
   SessionPool.cpp
-  DEPENDS Command Plan Worker
+  DEPENDS Command Plan Python
   )

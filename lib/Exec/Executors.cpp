@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Executors.h"
+#include "gpubench/Record/Provenance.h"
 
 using namespace gpubench;
 
@@ -14,6 +15,18 @@ ArrayRef<ExecutorFactory> gpubench::builtinExecutors() {
   static const ExecutorFactory Factories[] = {
       {"kernel", createKernelExecutor},
       {"command", createCommandExecutor},
+      {"python", createPythonExecutor},
   };
   return Factories;
+}
+
+void gpubench::giveResults(ArrayRef<ActiveCase *> Sides,
+                           std::vector<Record> Records) {
+  std::string Pair = makeID();
+  for (auto [Side, R] : llvm::zip_equal(Sides, Records)) {
+    if (Sides.size() > 1)
+      R.Context.set("pair", Pair);
+    Side->Results.clear();
+    Side->Results.push_back(std::move(R));
+  }
 }

@@ -14,6 +14,12 @@ namespace gpubench {
 std::unique_ptr<Executor> createKernelExecutor(const ExecutorContext &Context);
 std::unique_ptr<Executor> createCommandExecutor(const ExecutorContext &Context);
 
+std::unique_ptr<Executor> createPythonExecutor(const ExecutorContext &Context);
+
+/// Gives each of \p Sides its record, of those that a worker has measured
+/// together.
+void giveResults(ArrayRef<ActiveCase *> Sides, std::vector<Record> Records);
+
 } // namespace gpubench
 
 #endif // GPUBENCH_LIB_EXEC_EXECUTORS_H

@@ -174,13 +174,7 @@ Error KernelExecutor::measure(ArrayRef<ActiveCase *> Sides,
   if (!Records)
     return Records.takeError();
 
-  std::string Pair = makeID();
-  for (auto [Side, R] : llvm::zip_equal(Sides, *Records)) {
-    if (Sides.size() > 1)
-      R.Context.set("pair", Pair);
-    Side->Results.clear();
-    Side->Results.push_back(std::move(R));
-  }
+  giveResults(Sides, std::move(*Records));
   return Error::success();
 }
 

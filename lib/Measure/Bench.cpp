@@ -6,7 +6,6 @@
 
 #include "gpubench/Measure/Bench.h"
 #include "Control.h"
-#include "Verifier.h"
 #include "gpubench/Record/CaseError.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/Units.h"
@@ -17,7 +16,7 @@ using namespace gpubench;
 struct Bench::Side {
   Target &Subject;
   TargetTraits Traits = Subject.traits();
-  Verifier *Outputs = Subject.outputs();
+  OutputChecks *Outputs = Subject.outputs();
   /// As it was last sampled.
   Operation Timed;
   /// How it was seen to skip work, or empty.
@@ -52,8 +51,10 @@ Error Bench::startTimer() {
 
   Fallback.clear();
   for (TimerKind Kind : Kinds) {
-    Error E = addContext("timer '" + toString(Kind) + "' does not work",
-                         Dev->createTimer(Kind).moveInto(Clock));
+    Error E =
+        addContext("timer '" + toString(Kind) + "' does not work",
+                   (CreateTimer ? CreateTimer(Kind) : Dev->createTimer(Kind))
+                       .moveInto(Clock));
     if (!E || Kind == Kinds.back())
       return E;
     Fallback = llvm::toString(std::move(E));
@@ -79,7 +80,7 @@ Expected<Measurement> Bench::sample(MutableArrayRef<Side> Sides, bool Renews) {
          .IsOpaque = S.Traits.IsOpaque,
          .Probes = S.Traits.Probes});
     if (Renews && S.Outputs)
-      Operations.back().Reset = [&S] { return S.Outputs->workspace().renew(); };
+      Operations.back().Reset = [&S] { return S.Outputs->renew(); };
     else if (S.Traits.NeedsReset && !Opts.isSustained())
       Operations.back().Reset = [&S] { return S.Subject.reset(); };
   }
@@ -109,12 +110,12 @@ Expected<bool> Bench::findShortcuts(MutableArrayRef<Side> Sides,
                                     const Measurement &Taken) {
   bool HasShortcut = false;
   for (auto [S, Series] : llvm::zip_equal(Sides, Taken.Sides)) {
-    if (!S.Outputs || Series.Timed.empty())
+    if (!S.Outputs || S.Traits.NeedsNewInputs || Series.Timed.empty())
       continue;
     OnStep("timing the kernel");
     double TimedNs = medianOf(Series.Timed, quantity::Time);
     std::optional<double> TrueNs;
-    if (Error E = Control(*Clock, Cache, S.Timed, S.Outputs->workspace())
+    if (Error E = Control(*Clock, Cache, S.Timed, *S.Outputs)
                       .findTrueTime(TimedNs)
                       .moveInto(TrueNs))
       return E;
@@ -175,7 +176,10 @@ Expected<std::vector<Record>> Bench::run(ArrayRef<Target *> Group,
   std::vector<Side> Sides;
   for (Target *Subject : Group)
     Sides.push_back({*Subject});
-  Expected<Measurement> Taken = sample(Sides, /*Renews=*/false);
+  Expected<Measurement> Taken =
+      sample(Sides, llvm::any_of(Sides, [](const Side &S) {
+               return S.Traits.NeedsNewInputs;
+             }));
   if (!Taken)
     return Taken.takeError();
   if (!Taken->IsPruned)

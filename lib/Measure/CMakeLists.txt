@@ -11,6 +11,7 @@ gpubench_add_library(Measure
   Placements.cpp
   Reference.cpp
   Rotation.cpp
+  Tolerance.cpp
   Verifier.cpp
   Workspace.cpp
   DEPENDS Kernel Sampling

@@ -19,11 +19,7 @@ using namespace gpubench;
 /// Lowers \p LeastNs to the time of one launch. Unless it \p IsFresh, that has
 /// the inputs and outputs of the launch before, after like traffic to memory.
 Error Control::sample(bool IsFresh, double &LeastNs) {
-  for (const Workspace::Buffer &B : Space.buffers())
-    if (!IsFresh && B.Arg.Use == Role::Out)
-      if (Error E = Space.device().scan(B.Elements, {}).takeError())
-        return E;
-  if (Error E = IsFresh ? Space.renew() : Space.redraw())
+  if (Error E = IsFresh ? Inputs.renew() : Inputs.repeat())
     return E;
   Op.CallsPerSample = 1;
   Op.Reset = nullptr;
@@ -52,7 +48,7 @@ Expected<bool> Control::seemsToSkip(double TimedNs, double &FreshNs) {
     return E;
   if (!Exceeds(Factor * TimedNs))
     return false;
-  if (Error E = Space.initialize(/*Seed=*/0))
+  if (Error E = Inputs.rewind())
     return E;
   for (unsigned I = 0; I != NumSamples; ++I)
     if (Error E = sample(/*IsFresh=*/false, UsualNs))

@@ -13,19 +13,19 @@
 #ifndef GPUBENCH_LIB_MEASURE_CONTROL_H
 #define GPUBENCH_LIB_MEASURE_CONTROL_H
 
-#include "Workspace.h"
+#include "gpubench/Measure/Target.h"
 
 namespace gpubench {
 
 /// Times a few launches on new inputs and poisoned outputs.
 class Control {
 public:
-  /// \p Timed launches a kernel on \p Space, which holds its first inputs.
-  Control(Timer &Clock, CacheMode Cache, Operation Timed, Workspace &Space)
-      : Clock(Clock), Cache(Cache), Op(std::move(Timed)), Space(Space) {}
+  /// \p Timed launches a kernel on \p Inputs, which are those that were timed.
+  Control(Timer &Clock, CacheMode Cache, Operation Timed, OutputChecks &Inputs)
+      : Clock(Clock), Cache(Cache), Op(std::move(Timed)), Inputs(Inputs) {}
 
   /// The time of such a launch, if it shows that those which took \p TimedNs
-  /// did less. It leaves other inputs in the workspace.
+  /// did less. It leaves other inputs in place.
   Expected<std::optional<double>> findTrueTime(double TimedNs);
 
 private:
@@ -35,7 +35,7 @@ private:
   Timer &Clock;
   CacheMode Cache;
   Operation Op;
-  Workspace &Space;
+  OutputChecks &Inputs;
 };
 
 } // namespace gpubench

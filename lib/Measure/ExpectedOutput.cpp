@@ -6,25 +6,11 @@
 
 #include "ExpectedOutput.h"
 #include "gpubench/Kernel/Npy.h"
+#include "gpubench/Measure/Tolerance.h"
 #include "gpubench/Record/CaseError.h"
 #include "llvm/Support/Format.h"
 
 using namespace gpubench;
-
-static double defaultRtol(ElementType Type) {
-  switch (Type) {
-  case ElementType::F64:
-    return 1e-9;
-  case ElementType::F32:
-    return 1e-4;
-  case ElementType::F16:
-    return 1e-2;
-  case ElementType::BF16:
-    return 5e-2;
-  default:
-    return 0.25;
-  }
-}
 
 static bool isPoison(ElementBits Bits, const Argument &Arg) {
   return Arg.Use == Role::Out && (Bits == poisonBits(Poison::First, Arg.Type) ||
@@ -45,9 +31,7 @@ Expected<ExpectedOutput> ExpectedOutput::create(Device &Dev,
 Error ExpectedOutput::survey() {
   if (!isFloat(argument().Type))
     return Error::success();
-  return Dev
-      ->scan({Values.get(), argument().Count, argument().Type},
-             {ElementTest::Kind::NotFinite})
+  return Dev->scan(rightValues(), {ElementTest::Kind::NotFinite})
       .moveInto(Survey);
 }
 
@@ -68,21 +52,11 @@ Error ExpectedOutput::load(StringRef Path) {
   return survey();
 }
 
-Expected<ElementBits> ExpectedOutput::read(const void *Data,
-                                           uint64_t Index) const {
-  unsigned Size = sizeOf(argument().Type);
-  ElementBits Bits = 0;
-  if (Error E = Dev->download(
-          &Bits, static_cast<const char *>(Data) + Index * Size, Size))
-    return E;
-  return Bits;
-}
-
 Error ExpectedOutput::checkFinite(const Twine &Origin) const {
   if (Survey.Count == 0)
     return Error::success();
   const Argument &Arg = argument();
-  Expected<ElementBits> Bits = read(Values.get(), Survey.First);
+  Expected<ElementBits> Bits = readElement(*Dev, rightValues(), Survey.First);
   if (!Bits)
     return Bits.takeError();
   return makeCaseError(ErrorKind::WrongResult,
@@ -96,16 +70,8 @@ Error ExpectedOutput::checkFinite(const Twine &Origin) const {
 }
 
 ElementTest ExpectedOutput::differenceTest() const {
-  double NumFinite = std::max<double>(1, argument().Count - Survey.Count);
-  double RootMeanSquare = std::sqrt(Survey.SumOfSquares / NumFinite);
-  double Rtol = Limits.Rtol.value_or(defaultRtol(argument().Type));
-  // Squares of huge doubles overflow, which must not excuse every error.
-  double Atol = Limits.Atol.value_or(
-      std::isfinite(RootMeanSquare) ? Rtol * RootMeanSquare : 0);
-  return {.What = ElementTest::Kind::Differs,
-          .Other = Values.get(),
-          .Rtol = Rtol,
-          .Atol = Atol};
+  return toleranceTest(Limits, argument().Type, Values.get(),
+                       rootMeanSquare(Survey, argument().Count));
 }
 
 Expected<std::optional<Mismatch>> ExpectedOutput::compare() const {
@@ -115,10 +81,12 @@ Expected<std::optional<Mismatch>> ExpectedOutput::compare() const {
     return Differing.takeError();
   if (Differing->Count == 0)
     return std::nullopt;
-  Expected<ElementBits> Actual = read(Output->Elements.Data, Differing->First);
+  Expected<ElementBits> Actual =
+      readElement(*Dev, Output->Elements, Differing->First);
   if (!Actual)
     return Actual.takeError();
-  Expected<ElementBits> Wanted = read(Values.get(), Differing->First);
+  Expected<ElementBits> Wanted =
+      readElement(*Dev, rightValues(), Differing->First);
   if (!Wanted)
     return Wanted.takeError();
   ElementType Type = argument().Type;

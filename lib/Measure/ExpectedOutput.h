@@ -69,7 +69,9 @@ private:
       : Dev(&Dev), Output(&Output), Limits(Limits), Values(std::move(Values)) {}
 
   Error survey();
-  Expected<ElementBits> read(const void *Data, uint64_t Index) const;
+  ElementSpan rightValues() const {
+    return {Values.get(), argument().Count, argument().Type};
+  }
   ElementTest differenceTest() const;
 
   Device *Dev;

@@ -151,7 +151,7 @@ Expected<std::string> KernelHarness::KernelTarget::compareOutputs() {
   }
   if (!Case.IsSuccessor)
     return "";
-  return Checks->findObjection(HasBase ? (*Base)->outputs() : nullptr);
+  return Checks->findObjection(HasBase ? &*(*Base)->Checks : nullptr);
 }
 
 void KernelHarness::KernelTarget::annotate(Record &R) const {

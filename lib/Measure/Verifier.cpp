@@ -143,6 +143,15 @@ Error Verifier::checkBeforeTiming() {
   return Error::success();
 }
 
+Error Verifier::repeat() {
+  Workspace &Space = workspace();
+  for (const Workspace::Buffer &B : Space.buffers())
+    if (B.Arg.Use == Role::Out)
+      if (Error E = Space.device().scan(B.Elements, {}).takeError())
+        return E;
+  return Space.redraw();
+}
+
 Error Verifier::checkTimedLaunch(bool WithOutputs) {
   if (Error E = workspace().checkGuards())
     return addCaseContext("during timing", std::move(E));

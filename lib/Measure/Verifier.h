@@ -22,7 +22,7 @@ namespace gpubench {
 
 /// Each output is held to its "expect" file, or else to the reference. Failing
 /// both, one that comes out the same twice must come out so after timing too.
-class Verifier {
+class Verifier final : public OutputChecks {
 public:
   /// Where right outputs come from.
   struct Oracle {
@@ -42,11 +42,12 @@ public:
   Workspace &workspace() const { return Kernel.workspace(); }
 
   Error checkBeforeTiming();
-  /// Checks the guard zones and the inputs after timing, and if \p WithOutputs,
-  /// what the last timed launch left.
-  Error checkTimedLaunch(bool WithOutputs);
-  /// Launches once more, on new inputs if there is a reference for them.
-  Error checkAfterTiming();
+
+  Error renew() override { return workspace().renew(); }
+  Error repeat() override;
+  Error rewind() override { return workspace().initialize(/*Seed=*/0); }
+  Error checkTimedLaunch(bool WithOutputs) override;
+  Error checkAfterTiming() override;
 
   /// Launches the kernel of \p Other and then this one, and notes the \p Pairs
   /// that differ, calling the other \p OtherName. No check can follow it.

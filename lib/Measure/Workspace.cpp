@@ -7,12 +7,10 @@
 #include "Workspace.h"
 #include "gpubench/Kernel/Npy.h"
 #include "gpubench/Record/CaseError.h"
-#include "gpubench/Support/Number.h"
 #include "gpubench/Support/Units.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include <array>
-#include <charconv>
 
 using namespace gpubench;
 
@@ -24,23 +22,6 @@ ElementBits gpubench::poisonBits(Poison Which, ElementType Type) {
     return Which == Poison::First ? Mask : Mask >> 1;
   return Mask &
          (Which == Poison::First ? 0xa5a5a5a5a5a5a5a5 : 0x5a5a5a5a5a5a5a5a);
-}
-
-std::string gpubench::formatElement(ElementBits Bits, ElementType Type) {
-  if (isSignedInteger(Type))
-    return std::to_string(llvm::SignExtend64(Bits, 8 * sizeOf(Type)));
-  if (!isFloat(Type))
-    return std::to_string(Bits);
-  double Value = decodeFloat(Bits, Type);
-  if (std::isnan(Value))
-    return "NaN";
-  char Text[MaxNumberLength];
-  // A float is shown with the digits that it has, not with those of a double.
-  std::to_chars_result End =
-      Type == ElementType::F64
-          ? std::to_chars(Text, std::end(Text), Value)
-          : std::to_chars(Text, std::end(Text), static_cast<float>(Value));
-  return {Text, End.ptr};
 }
 
 ElementBits gpubench::encodeScalar(const Scalar &Value, ElementType Type) {

@@ -25,9 +25,6 @@ ElementBits poisonBits(Poison Which, ElementType Type);
 /// \p Value is a number that fits \p Type.
 ElementBits encodeScalar(const Scalar &Value, ElementType Type);
 
-/// An element as a number, for messages.
-std::string formatElement(ElementBits Bits, ElementType Type);
-
 inline bool isInput(const Argument &Arg) {
   return Arg.Use == Role::In || Arg.Use == Role::InOut;
 }

@@ -13,17 +13,16 @@
 #ifndef GPUBENCH_LIB_WORKER_COMMANDSERVER_H
 #define GPUBENCH_LIB_WORKER_COMMANDSERVER_H
 
-#include "gpubench/Lease/Lease.h"
 #include "gpubench/Worker/Client.h"
+#include "gpubench/Worker/Server.h"
 
 namespace gpubench {
 
 class CommandServer final : private WorkerObserver {
 public:
-  /// Its commands see only \p Device, and inherit \p Held unless that is null.
-  /// \p Directory holds gpubench's programs.
-  static Expected<std::unique_ptr<CommandServer>>
-  create(StringRef Directory, const DeviceInfo &Device, const Lease *Held);
+  /// \p Directory holds gpubench's programs, and the commands get \p Variables.
+  CommandServer(StringRef Directory, DeviceVariables Variables)
+      : Directory(Directory), Variables(std::move(Variables)) {}
 
   Expected<Completion> run(protocol::Run Request);
 
@@ -33,8 +32,7 @@ private:
   void printed(StringRef, bool) override {}
 
   std::string Directory;
-  /// Each is NAME=VALUE.
-  std::vector<std::string> Variables;
+  DeviceVariables Variables;
   /// Never requested: a worker is killed instead, which ends its command.
   Cancellation Stop;
 };

@@ -12,8 +12,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "gpubench/Worker/Protocol.h"
-#include "Mapping.h"
 #include "gpubench/Sampling/OptionTable.h"
+#include "gpubench/Worker/Mapping.h"
 
 // The Encoder and Decoder find these by the namespace of their own type.
 namespace gpubench::protocol {
@@ -60,6 +60,20 @@ static void mapFields(auto &IO, Argument &V) {
   IO.field("partial", V.IsPartial);
 }
 
+static void mapFields(auto &IO, PythonCalls &V) {
+  IO.field("interpreter", V.Interpreter);
+  IO.field("args", V.ArgsFunction);
+  IO.field("args_source", V.ArgsSource);
+  IO.field("params", V.Params);
+  IO.field("reference_params", V.ReferenceParams);
+  IO.field("is_model", V.IsModel);
+  IO.field("reference_is_default", V.ReferenceIsDefault);
+  IO.field("inout", V.InOut);
+  IO.field("vary_inputs", V.VariesInputs);
+  IO.field("work_tree", V.WorkTree);
+  IO.field("tree_copy", V.TreeCopy);
+}
+
 static void mapFields(auto &IO, CompiledCase &V) {
   IO.field("kernel", V.Case.Kernel);
   IO.field("kernel_code", V.Kernel);
@@ -73,6 +87,8 @@ static void mapFields(auto &IO, CompiledCase &V) {
   IO.field("flops", V.Case.Flops);
   IO.field("lineage", V.Case.Lineage);
   IO.field("successor", V.Case.IsSuccessor);
+  IO.field("part", V.Case.Part);
+  IO.field("python", V.Case.Python);
 }
 
 static void mapFields(auto &IO, MeasureOptions &V) {
@@ -123,6 +139,7 @@ static void mapFields(auto &IO, Screening &V) {
 static void mapFields(auto &IO, Measure &V) {
   IO.field("group", V.Group);
   IO.field("search", V.Search);
+  IO.field("timeout_s", V.TimeoutSeconds);
 }
 static void mapFields(auto &IO, Measured &V) { IO.field("records", V.Records); }
 static void mapFields(auto &IO, Run &V) {

@@ -13,6 +13,7 @@
 #include "Channel.h"
 #include "CommandServer.h"
 #include "gpubench/Lease/Lease.h"
+#include "gpubench/Lease/VisibleDevices.h"
 #include "gpubench/Record/CaseError.h"
 #include "gpubench/Support/Error.h"
 #include "llvm/Support/Path.h"
@@ -71,26 +72,32 @@ static Error serveCompiler(Channel &Tool, const WorkerBackend &Backend) {
 namespace {
 class MeasureServer {
 public:
-  MeasureServer(Channel &Tool, std::vector<std::unique_ptr<Device>> Devices,
-                std::unique_ptr<Device> Host, StringRef Directory)
-      : Tool(Tool), Directory(Directory), Devices(std::move(Devices)),
-        Host(std::move(Host)) {}
+  MeasureServer(Channel &Tool, const WorkerBackend &Backend,
+                std::vector<std::unique_ptr<Device>> Devices,
+                StringRef Directory)
+      : Tool(Tool), Backend(Backend), Directory(Directory),
+        Devices(std::move(Devices)),
+        Host(Backend.CreateHostDevice ? Backend.CreateHostDevice() : nullptr) {}
 
   Expected<Reply> answer(Request &Asked);
 
 private:
   Expected<Device *> lease(const Open &Wanted);
   Expected<Reply> open(const Open &Wanted);
+  Expected<DeviceVariables> findVariables() const;
   Expected<Reply> run(Run Request);
+  Expected<std::vector<Record>> measurePython(const Measure &Request);
 
   Channel &Tool;
+  const WorkerBackend &Backend;
   StringRef Directory;
   std::optional<Lease> Held;
   std::vector<std::unique_ptr<Device>> Devices;
   std::unique_ptr<Device> Host;
   std::unique_ptr<KernelHarness> Opened;
-  DeviceInfo OpenedInfo;
-  std::unique_ptr<CommandServer> Commands;
+  std::optional<WorkerPlace> Place;
+  std::optional<CommandServer> Commands;
+  std::unique_ptr<RemoteHarness> Python;
 };
 } // namespace
 
@@ -126,23 +133,59 @@ Expected<Reply> MeasureServer::open(const Open &Wanted) {
     return Chosen.takeError();
   Device &Dev = **Chosen;
   Tool.announce("opening the device");
-  auto OnStep = [this](StringRef Step) { Tool.announce(Step); };
+  Place.emplace(
+      Dev, Host ? *Host : Dev, Wanted.Opts,
+      [this](StringRef Step) { Tool.announce(Step); }, Directory.str());
   if (Error E =
-          KernelHarness::create(Dev, Host ? *Host : Dev, Wanted.Opts, OnStep)
+          KernelHarness::create(Dev, Place->Host, Wanted.Opts, Place->OnStep)
               .moveInto(Opened))
     return E;
-  return OpenedInfo = Dev.info();
+  return Dev.info();
+}
+
+Expected<DeviceVariables> MeasureServer::findVariables() const {
+  const DeviceInfo &Info = Place->Dev.info();
+  Expected<std::vector<VisibleDevice>> Visible =
+      findVisibleDevices({.Backend = std::string(toString(Info.Backend)),
+                          .WorkerDirectory = Directory.str()});
+  if (!Visible)
+    return Visible.takeError();
+  auto Own = llvm::find_if(*Visible, [&](const VisibleDevice &Other) {
+    return Other.ID == Info.UUID || Other.ID == Other.Backend;
+  });
+  if (Own == Visible->end())
+    return makeError("device '" + Info.UUID +
+                     "' is not among the visible ones");
+  if (Held)
+    Own->Environment.emplace_back(Lease::TokenVariable, Held->token());
+  return Own->Environment;
 }
 
 Expected<Reply> MeasureServer::run(Run Request) {
   if (Request.Call.Words.empty())
     return makeError("the request lacks a command");
-  if (!Commands)
-    if (Error E = CommandServer::create(Directory, OpenedInfo,
-                                        Held ? &*Held : nullptr)
-                      .moveInto(Commands))
-      return E;
+  if (!Commands) {
+    Expected<DeviceVariables> Variables = findVariables();
+    if (!Variables)
+      return Variables.takeError();
+    Commands.emplace(Directory, std::move(*Variables));
+  }
   return Commands->run(std::move(Request));
+}
+
+Expected<std::vector<Record>>
+MeasureServer::measurePython(const Measure &Request) {
+  if (!Backend.CreatePythonHarness)
+    return makeError("Python cannot be measured on backend '" +
+                     toString(Place->Dev.info().Backend) + "'");
+  if (!Python) {
+    if (Error E = findVariables().moveInto(Place->Variables))
+      return E;
+    Python = Backend.CreatePythonHarness(*Place);
+  }
+  // A tracer would pile up records that nobody reads.
+  Opened->stopTimer();
+  return Python->measure(Request);
 }
 
 Expected<Reply> MeasureServer::answer(Request &Asked) {
@@ -159,7 +202,9 @@ Expected<Reply> MeasureServer::answer(Request &Asked) {
       }))
     return makeError("the request lacks a case or its code");
   Measured Result;
-  if (Error E = Opened->measure(Wanted->Group, Wanted->Search)
+  if (Error E = (Wanted->Group.front().Case.Python
+                     ? measurePython(*Wanted)
+                     : Opened->measure(Wanted->Group, Wanted->Search))
                     .moveInto(Result.Records))
     return E;
   return Result;
@@ -177,10 +222,7 @@ static Error serveDevices(Channel &Tool, const WorkerBackend &Backend,
     Hello.Devices.push_back(Dev->info());
   Tool.send(std::move(Hello));
 
-  MeasureServer Server(Tool, std::move(*Devices),
-                       Backend.CreateHostDevice ? Backend.CreateHostDevice()
-                                                : nullptr,
-                       Directory);
+  MeasureServer Server(Tool, Backend, std::move(*Devices), Directory);
   return serve(Tool, ErrorKind::Other,
                [&](Request &Asked) { return Server.answer(Asked); });
 }

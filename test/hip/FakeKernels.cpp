@@ -49,6 +49,13 @@ static uint64_t runCopy(const Launch &L) {
   return HelperNs;
 }
 
+static uint64_t runRepack(const Launch &L) {
+  auto Work = L.arg<gpubench::Repacking>(0);
+  for (uint64_t I = 0; I != Work.Array.Elements.Count; ++I)
+    Work.apply(I);
+  return HelperNs;
+}
+
 static uint64_t runFill(const Launch &L) {
   auto Span = L.arg<ElementSpan>(0);
   auto Pattern = L.arg<FillPattern>(1);
@@ -105,6 +112,7 @@ const Kernel *fakehip::findKernel(std::string_view Symbol) {
       {"gpubench_helper_gate", [](const Launch &) { return HelperNs; }},
       {"gpubench_helper_watch", runWatch},
       {"gpubench_helper_copy", runCopy},
+      {"gpubench_helper_repack", runRepack},
       {"gpubench_helper_fill", runFill},
       {"gpubench_helper_scan", runScan},
       {"scale", runScale},

@@ -1,4 +1,4 @@
 gpubench_add_tool(gpubench-worker-cuda
   gpubench-worker-cuda.cpp
-  DEPENDS CUDACompiler CUDADevice HostDevice Worker
+  DEPENDS CUDACompiler CUDADevice HostDevice Python
   )

@@ -11,11 +11,13 @@
 
 #include "gpubench/Backend/CUDA.h"
 #include "gpubench/Backend/Host.h"
+#include "gpubench/Python/Harness.h"
 #include "gpubench/Worker/Server.h"
 
 using namespace gpubench;
 
 int main(int Argc, char **Argv) {
   return runWorker(Argc, Argv,
-                   {createCUDACompiler, findCUDADevices, createHostDevice});
+                   {createCUDACompiler, findCUDADevices, createHostDevice,
+                    python::createHarness});
 }

@@ -1,4 +1,4 @@
 gpubench_add_tool(gpubench-worker-host
   gpubench-worker-host.cpp
-  DEPENDS HostCompiler HostDevice Worker
+  DEPENDS HostCompiler HostDevice Python
   )

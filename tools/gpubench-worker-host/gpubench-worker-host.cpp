@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "gpubench/Backend/Host.h"
+#include "gpubench/Python/Harness.h"
 #include "gpubench/Worker/Server.h"
 
 using namespace gpubench;
@@ -21,5 +22,7 @@ static Expected<std::vector<std::unique_ptr<Device>>> findHost() {
 }
 
 int main(int Argc, char **Argv) {
-  return runWorker(Argc, Argv, {createHostCompiler, findHost, nullptr});
+  return runWorker(
+      Argc, Argv,
+      {createHostCompiler, findHost, nullptr, python::createHarness});
 }

@@ -65,6 +65,13 @@ public:
   Expected<DeviceMemory> allocate(uint64_t Bytes) override {
     return Host->allocate(Bytes);
   }
+  Expected<SharedMemory> share(uint64_t Bytes) override {
+    return Host->share(Bytes);
+  }
+  Expected<DeviceMemory> attach(StringRef Handle, uint64_t Bytes) override {
+    return Host->attach(Handle, Bytes);
+  }
+  Error repack(const Repacking &Work) override { return Host->repack(Work); }
   Error upload(void *To, const void *From, uint64_t Bytes) override {
     return Host->upload(To, From, Bytes);
   }

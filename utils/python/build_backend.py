@@ -118,8 +118,9 @@ def build_wheel(
         files["gpubench/libgpubench.so"] = library.read_bytes()
         # The programs look for their own libraries in ../lib.
         for folder, place in ("bin", "scripts"), ("lib", "data/lib"):
-            for part in sorted(prefix.glob(f"{folder}/*")):
-                files[f"{stem}.data/{place}/{part.name}"] = part.read_bytes()
+            for part in filter(Path.is_file, sorted((prefix / folder).rglob("*"))):
+                name = part.relative_to(prefix / folder).as_posix()
+                files[f"{stem}.data/{place}/{name}"] = part.read_bytes()
     for name, text in {
         "METADATA": make_metadata(project),
         "WHEEL": "Wheel-Version: 1.0\nGenerator: gpubench\n"

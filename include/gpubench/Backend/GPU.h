@@ -44,6 +44,10 @@ struct Activity {
   uint32_t Device = 0, Peer = 0;
   /// Whether it is a node of a graph.
   bool IsInGraph = false;
+  /// The tracer's number for its stream.
+  uint32_t Stream = 0;
+  /// A kernel's symbol, or "copy" or "fill".
+  std::string Name;
 
   static Kind classifyKernel(StringRef Name);
 };
@@ -95,6 +99,9 @@ public:
   virtual Expected<DeviceMemory> allocate(uint64_t Bytes) = 0;
   /// Memory of the host that kernels can use at the same address.
   virtual Expected<DeviceMemory> allocateShared(uint64_t Bytes) = 0;
+  /// A handle by which another process can map the allocation \p Data.
+  virtual Expected<std::string> exportMemory(void *Data);
+  virtual Expected<DeviceMemory> importMemory(StringRef Handle);
   /// Copies in either direction after all earlier work, and waits.
   virtual Error transfer(void *To, const void *From, uint64_t Bytes) = 0;
 
@@ -130,6 +137,8 @@ struct TracedSample {
   uint64_t LeadingGapNs = 0;
   /// The sum of such gaps within TimeNs, which BusyNs does not include.
   uint64_t InnerGapsNs = 0;
+  /// The time of each piece of work, with its name.
+  std::vector<std::pair<std::string, uint64_t>> PartsNs;
 };
 
 /// Divides \p Trace among the last \p NumSamples pairs of markers. A sample has

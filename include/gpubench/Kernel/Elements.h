@@ -161,6 +161,86 @@ struct ElementSpan {
   uint64_t sizeBytes() const { return Count * sizeOf(Type); }
 };
 
+/// The elements of an array that need not lie in order.
+struct StridedSpan {
+  static constexpr unsigned MaxRank = 12;
+
+  /// Its data is the address of the first element.
+  ElementSpan Elements;
+  /// The fastest dimension comes first, and strides count elements.
+  unsigned Rank = 0;
+  uint64_t Extents[MaxRank] = {};
+  int64_t Strides[MaxRank] = {};
+
+  GPUBENCH_PORTABLE bool isPacked() const {
+    return Rank == 0 || (Rank == 1 && Strides[0] == 1);
+  }
+
+  GPUBENCH_PORTABLE int64_t offsetOf(uint64_t Index) const {
+    int64_t Offset = 0;
+    for (unsigned D = 0; D != Rank; ++D) {
+      // The last dimension needs no division, which is slow on a GPU.
+      uint64_t Rest = D + 1 == Rank ? 0 : Index / Extents[D];
+      Offset += static_cast<int64_t>(Index - Rest * Extents[D]) * Strides[D];
+      Index = Rest;
+    }
+    return Offset;
+  }
+};
+
+/// Makes other floats of the given ones. Equal values stay equal and zeros stay
+/// zeros, so a symmetric or triangular matrix remains one.
+struct Variation {
+  double Scale = 1;
+  bool MixesSigns = false;
+  /// Unless it is 0, it chooses for each value how far it shrinks, by at most
+  /// an eighth.
+  uint64_t JitterSeed = 0;
+
+  GPUBENCH_PORTABLE bool isIdentity() const {
+    return Scale == 1 && !MixesSigns && JitterSeed == 0;
+  }
+
+  GPUBENCH_PORTABLE ElementBits apply(ElementBits Bits,
+                                      ElementType Type) const {
+    if (isIdentity() || !isFloat(Type))
+      return Bits;
+    double Value = decodeFloat(Bits, Type);
+    if (Value == 0 || !std::isfinite(Value))
+      return Bits;
+    uint64_t Random = randomBits(JitterSeed, Bits & (maskOf(Type) >> 1));
+    if (JitterSeed)
+      Value *= 1 - static_cast<double>(Random >> 11) * 0x1p-56;
+    return encodeFloat(Value * (MixesSigns && Random & 1 ? -Scale : Scale),
+                       Type);
+  }
+};
+
+/// Copies the elements of an array to or from a packed list of them.
+struct Repacking {
+  StridedSpan Array;
+  void *Packed = nullptr;
+  bool FillsArray = false;
+  Variation Change;
+
+  /// Whether it is a mere copy of bytes.
+  bool isPlain() const { return Array.isPacked() && Change.isIdentity(); }
+  void *source() const { return FillsArray ? Packed : Array.Elements.Data; }
+  void *destination() const {
+    return FillsArray ? Array.Elements.Data : Packed;
+  }
+
+  GPUBENCH_PORTABLE void apply(uint64_t Index) const {
+    ElementType Type = Array.Elements.Type;
+    char *Own = static_cast<char *>(Array.Elements.Data) +
+                Array.offsetOf(Index) * int64_t(sizeOf(Type));
+    char *Other = static_cast<char *>(Packed) + Index * sizeOf(Type);
+    storeElement(
+        FillsArray ? Own : Other, Type, 0,
+        Change.apply(loadElement(FillsArray ? Other : Own, Type, 0), Type));
+  }
+};
+
 /// What to write to each element of a span.
 struct FillPattern {
   enum class Kind : uint8_t { Constant, Iota, Random };
@@ -206,8 +286,11 @@ struct ScanResult {
   /// How many elements met the test, and the index of the first.
   uint64_t Count = 0;
   uint64_t First = ~uint64_t(0);
-  /// Of the finite elements, under ElementTest::Kind::NotFinite.
+  /// Of the finite elements under ElementTest::Kind::NotFinite, and of the
+  /// distances under ElementTest::Kind::Deviates.
   double SumOfSquares = 0;
+  /// Of those distances.
+  double Largest = 0;
   /// Of all elements and their places, under ElementTest::Kind::Checksum.
   uint64_t Checksum = 0;
 
@@ -215,6 +298,7 @@ struct ScanResult {
     Count += Other.Count;
     First = Other.First < First ? Other.First : First;
     SumOfSquares += Other.SumOfSquares;
+    Largest = Other.Largest > Largest ? Other.Largest : Largest;
     Checksum += Other.Checksum;
   }
 };
@@ -231,6 +315,11 @@ struct ElementTest {
     /// Is it further than Atol + Rtol * |y| from its counterpart y in Other?
     /// Integers must be equal, and so must the bits of what is not finite.
     Differs,
+    /// The same, but all NaNs are equal. It also measures the distances of
+    /// floats, in multiples of that tolerance.
+    Deviates,
+    /// Is it a finite float, but not a whole number?
+    HasFraction,
     /// No element meets this.
     Checksum,
   };
@@ -251,18 +340,38 @@ struct ElementTest {
       Met = Own == Bits && loadElement(Other, Span.Type, Index) == OtherBits;
     } else if (What == Kind::Differs) {
       Met = differs(Own, loadElement(Other, Span.Type, Index), Span.Type);
+    } else if (What == Kind::Deviates) {
+      double Distance =
+          distance(Own, loadElement(Other, Span.Type, Index), Span.Type);
+      Met = Distance > 1;
+      Result.SumOfSquares += Distance * Distance;
+      Result.Largest = Distance > Result.Largest ? Distance : Result.Largest;
     } else if (What == Kind::Checksum) {
       Result.Checksum += randomBits(Own, Index);
     } else if (isFloat(Span.Type)) {
       double Value = decodeFloat(Own, Span.Type);
-      Met = !std::isfinite(Value);
-      Result.SumOfSquares += Met ? 0 : Value * Value;
+      bool IsFinite = std::isfinite(Value);
+      Met = What == Kind::NotFinite ? !IsFinite
+                                    : IsFinite && Value != floor(Value);
+      Result.SumOfSquares += IsFinite ? Value * Value : 0;
     }
     if (Met && Result.Count++ == 0)
       Result.First = Index;
   }
 
 private:
+  GPUBENCH_PORTABLE double distance(ElementBits Own, ElementBits Wanted,
+                                    ElementType Type) const {
+    if (Own == Wanted || !isFloat(Type))
+      return Own == Wanted ? 0 : INFINITY;
+    double X = decodeFloat(Own, Type), Y = decodeFloat(Wanted, Type);
+    if (X == Y || (std::isnan(X) && std::isnan(Y)))
+      return 0;
+    return std::isfinite(X) && std::isfinite(Y)
+               ? fabs(X - Y) / (Atol + Rtol * fabs(Y))
+               : INFINITY;
+  }
+
   GPUBENCH_PORTABLE bool differs(ElementBits Own, ElementBits Wanted,
                                  ElementType Type) const {
     if (Own == Wanted || !isFloat(Type))

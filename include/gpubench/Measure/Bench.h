@@ -24,10 +24,16 @@ public:
   /// Told, before each piece of work that could hang, what that is.
   using StepCallback = std::function<void(StringRef Step)>;
 
-  /// \p Dev must be open before the timer starts.
+  using TimerFactory =
+      std::function<Expected<std::unique_ptr<Timer>>(TimerKind)>;
+
+  /// \p Dev must be open before the timer starts. \p CreateTimer, if given,
+  /// takes the place of the device's own function.
   explicit Bench(
-      Device &Dev, StepCallback OnStep = [](StringRef) {})
-      : Dev(&Dev), OnStep(std::move(OnStep)) {}
+      Device &Dev, StepCallback OnStep = [](StringRef) {},
+      TimerFactory CreateTimer = {})
+      : Dev(&Dev), OnStep(std::move(OnStep)),
+        CreateTimer(std::move(CreateTimer)) {}
   /// For targets that run on no device of ours, so that nothing is flushed.
   Bench(std::unique_ptr<Timer> Clock, MeasureOptions Opts)
       : Opts(std::move(Opts)), Clock(std::move(Clock)) {}
@@ -64,6 +70,7 @@ private:
 
   Device *Dev = nullptr;
   StepCallback OnStep = [](StringRef) {};
+  TimerFactory CreateTimer;
   MeasureOptions Opts;
   CacheMode Cache = CacheMode::Warm;
   std::unique_ptr<Timer> Clock;

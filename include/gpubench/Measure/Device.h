@@ -23,6 +23,13 @@ namespace gpubench {
 /// Owns memory of a device, aligned to 256 bytes.
 using DeviceMemory = std::unique_ptr<void, std::function<void(void *)>>;
 
+/// Memory that other processes of this machine can map too.
+struct SharedMemory {
+  DeviceMemory Memory;
+  /// What they know it by, in any bytes.
+  std::string Handle;
+};
+
 /// A kernel that is ready to launch. Its device must outlive it.
 class LoadedKernel {
 public:
@@ -56,11 +63,16 @@ public:
   load(const CompiledKernel &Code, const LaunchShape &Shape) = 0;
 
   virtual Expected<DeviceMemory> allocate(uint64_t Bytes) = 0;
+  virtual Expected<SharedMemory> share(uint64_t Bytes) = 0;
+  /// Maps what another process shares. It must be let go before that frees it.
+  virtual Expected<DeviceMemory> attach(StringRef Handle, uint64_t Bytes) = 0;
   virtual Error upload(void *To, const void *From, uint64_t Bytes) = 0;
   virtual Error download(void *To, const void *From, uint64_t Bytes) = 0;
   /// Within the device, between addresses that are aligned as allocations are.
   /// Timers do not count it.
   virtual Error copy(void *To, const void *From, uint64_t Bytes) = 0;
+  /// Timers do not count this either.
+  virtual Error repack(const Repacking &Work) = 0;
   virtual Error fill(const ElementSpan &Span, const FillPattern &Pattern) = 0;
   virtual Expected<ScanResult> scan(const ElementSpan &Span,
                                     const ElementTest &Test) = 0;

@@ -43,6 +43,9 @@ public:
   measure(ArrayRef<CompiledCase> Group,
           const std::optional<Screening> &Search = {});
 
+  /// As Bench::stopTimer(). The next measurement starts it again.
+  void stopTimer() { Timing.stopTimer(); }
+
 private:
   class KernelTarget;
 

@@ -17,7 +17,26 @@
 
 namespace gpubench {
 
-class Verifier;
+/// What a Bench needs to see that timed launches do all their work, rightly.
+class OutputChecks {
+public:
+  virtual ~OutputChecks() = default;
+
+  /// Readies a launch that no earlier one can help: it has inputs that it has
+  /// never had, and no right output is in place.
+  virtual Error renew() = 0;
+  /// Readies a launch like the one before, with the traffic to memory that
+  /// renew() makes.
+  virtual Error repeat() = 0;
+  /// Brings back the inputs that were timed.
+  virtual Error rewind() = 0;
+
+  /// Checks what the timed launches must have left alone, and if \p
+  /// WithOutputs, what the last of them left.
+  virtual Error checkTimedLaunch(bool WithOutputs) = 0;
+  /// Launches once more, on new inputs if there is a reference for them.
+  virtual Error checkAfterTiming() = 0;
+};
 
 struct TargetTraits {
   Work Done;
@@ -28,6 +47,8 @@ struct TargetTraits {
   bool NeedsReset = false;
   /// Whether another target of its group writes the same outputs.
   bool SharesOutputs = false;
+  /// Whether each timed launch gets new inputs from the start.
+  bool NeedsNewInputs = false;
 };
 
 class Target {
@@ -39,7 +60,7 @@ public:
   virtual Error prepare() = 0;
   virtual TargetTraits traits() = 0;
   /// What checks its outputs on the device. Null if a Bench cannot see them.
-  virtual Verifier *outputs() { return nullptr; }
+  virtual OutputChecks *outputs() { return nullptr; }
 
   /// Until endSampling(), launches may use other copies of its code or data.
   virtual Error beginSampling() { return Error::success(); }

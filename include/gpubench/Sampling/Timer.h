@@ -16,6 +16,7 @@
 #include "gpubench/Sampling/Options.h"
 #include "gpubench/Sampling/Sample.h"
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -28,6 +29,9 @@ struct Operation {
   /// If set, what must be done before each launch. It is not timed, and comes
   /// before the cache is flushed.
   std::function<Error()> Reset;
+  /// If set, what must be done as soon as an opaque operation's work has ended.
+  /// It is not timed, but a tracer counts any work that is started meanwhile.
+  std::function<Error()> Collect;
   /// Whether it can mark cache lines so that they survive a flush.
   bool MayPersistInCache = false;
   /// Whether it may synchronise or use any stream, so that each of its samples
@@ -107,6 +111,10 @@ public:
   /// Likewise, with the readings of their probes.
   Expected<Batch> takeProbed(ArrayRef<const Operation *> Order,
                              const BatchPlan &Plan);
+
+  /// The nanoseconds that each kernel has taken in the samples since the last
+  /// call, by its symbol. Empty if the timer cannot see kernels.
+  virtual std::map<std::string, double> takeKernelTimes() { return {}; }
 
   /// Lets the device do nothing for \p Seconds, and then reads its clock into
   /// samples that have no time. There are none if it cannot be read.

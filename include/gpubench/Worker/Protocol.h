@@ -41,7 +41,7 @@ struct Completion {
 namespace gpubench::protocol {
 
 /// A tool and its workers must agree on it.
-constexpr int64_t Version = 3;
+constexpr int64_t Version = 4;
 
 /// Code travels in messages, so they can be far larger than records.
 constexpr size_t MaxMessageBytes = size_t(512) << 20;
@@ -75,6 +75,9 @@ bool areAlike(const DeviceInfo &A, const DeviceInfo &B);
 struct Measure {
   std::vector<CompiledCase> Group;
   std::optional<Screening> Search;
+  /// The limit for each step, if the user gave one. It is for cases in Python,
+  /// whose worker keeps their limits itself.
+  std::optional<double> TimeoutSeconds;
 };
 
 struct Measured {

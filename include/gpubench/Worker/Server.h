@@ -17,12 +17,38 @@
 
 namespace gpubench {
 
+/// The environment that shows a new process one device alone, and lets it share
+/// the worker's lease.
+using DeviceVariables = std::vector<std::pair<std::string, std::string>>;
+
+/// What a worker has once it holds its device. The devices outlive its harness.
+struct WorkerPlace {
+  /// The two may be the same.
+  Device &Dev, &Host;
+  MeasureOptions Opts;
+  Bench::StepCallback OnStep;
+  /// Holds gpubench's programs.
+  std::string Directory;
+  DeviceVariables Variables;
+};
+
+/// Measures cases whose code runs in other processes than the worker.
+class RemoteHarness {
+public:
+  virtual ~RemoteHarness() = default;
+  /// A case at fault gets a failed record. An error ends the job.
+  virtual Expected<std::vector<Record>>
+  measure(const protocol::Measure &Request) = 0;
+};
+
 struct WorkerBackend {
   Expected<std::unique_ptr<Compiler>> (*CreateCompiler)();
   Expected<std::vector<std::unique_ptr<Device>>> (*FindDevices)();
   /// For references that are written for the host. Null if the devices that are
   /// found are the host.
   std::unique_ptr<Device> (*CreateHostDevice)();
+  /// Null if cases in Python cannot run on this backend.
+  std::unique_ptr<RemoteHarness> (*CreatePythonHarness)(WorkerPlace) = nullptr;
 };
 
 /// The whole of a worker's main(). Its one argument is "compile" or "measure".

@@ -79,6 +79,8 @@ public:
   void *nativeStream() const override { return Stream.get(); }
   Expected<DeviceMemory> allocate(uint64_t Bytes) override;
   Expected<DeviceMemory> allocateShared(uint64_t Bytes) override;
+  Expected<std::string> exportMemory(void *Data) override;
+  Expected<DeviceMemory> importMemory(StringRef Exported) override;
   Error transfer(void *To, const void *From, uint64_t Bytes) override;
 
   Expected<Handle> createEvent() override;
@@ -290,6 +292,24 @@ Expected<DeviceMemory> CUDARuntime::allocateShared(uint64_t Bytes) {
                       "cudaHostAlloc"))
     return E;
   return DeviceMemory(Data, cudaFreeHost);
+}
+
+Expected<std::string> CUDARuntime::exportMemory(void *Data) {
+  cudaIpcMemHandle_t Raw;
+  if (Error E = check(cudaIpcGetMemHandle(&Raw, Data), "cudaIpcGetMemHandle"))
+    return E;
+  return std::string(Raw.reserved, sizeof(Raw.reserved));
+}
+
+Expected<DeviceMemory> CUDARuntime::importMemory(StringRef Exported) {
+  cudaIpcMemHandle_t Raw{};
+  llvm::copy(Exported.take_front(sizeof(Raw.reserved)), Raw.reserved);
+  void *Data = nullptr;
+  if (Error E = check(
+          cudaIpcOpenMemHandle(&Data, Raw, cudaIpcMemLazyEnablePeerAccess),
+          "cudaIpcOpenMemHandle"))
+    return E;
+  return DeviceMemory(Data, cudaIpcCloseMemHandle);
 }
 
 Error CUDARuntime::transfer(void *To, const void *From, uint64_t Bytes) {

@@ -16,35 +16,37 @@ using namespace gpubench;
 using gpu::Activity;
 
 template <typename Record>
-static Activity decodeCommon(const CUpti_Activity &Raw) {
+static Activity decodeCommon(const CUpti_Activity &Raw, StringRef Name) {
   const auto &Own = reinterpret_cast<const Record &>(Raw);
   return {.StartNs = Own.start,
           .EndNs = Own.end,
           .Order = Own.correlationId,
           .Device = Own.deviceId,
           .Peer = Own.deviceId,
-          .IsInGraph = Own.graphId != 0};
+          .IsInGraph = Own.graphId != 0,
+          .Stream = Own.streamId,
+          .Name = Name.str()};
 }
 
 std::optional<Activity> cuda::decodeActivity(const CUpti_Activity &Raw) {
   switch (Raw.kind) {
   case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL: {
-    Activity Kernel = decodeCommon<CUpti_ActivityKernel9>(Raw);
-    Kernel.What = Activity::classifyKernel(
-        reinterpret_cast<const CUpti_ActivityKernel9 &>(Raw).name);
+    StringRef Name = reinterpret_cast<const CUpti_ActivityKernel9 &>(Raw).name;
+    Activity Kernel = decodeCommon<CUpti_ActivityKernel9>(Raw, Name);
+    Kernel.What = Activity::classifyKernel(Name);
     return Kernel;
   }
   case CUPTI_ACTIVITY_KIND_MEMCPY:
-    return decodeCommon<CUpti_ActivityMemcpy5>(Raw);
+    return decodeCommon<CUpti_ActivityMemcpy5>(Raw, "copy");
   case CUPTI_ACTIVITY_KIND_MEMCPY2: {
     const auto &Own = reinterpret_cast<const CUpti_ActivityMemcpyPtoP4 &>(Raw);
-    Activity Copy = decodeCommon<CUpti_ActivityMemcpyPtoP4>(Raw);
+    Activity Copy = decodeCommon<CUpti_ActivityMemcpyPtoP4>(Raw, "copy");
     Copy.Device = Own.srcDeviceId;
     Copy.Peer = Own.dstDeviceId;
     return Copy;
   }
   case CUPTI_ACTIVITY_KIND_MEMSET:
-    return decodeCommon<CUpti_ActivityMemset4>(Raw);
+    return decodeCommon<CUpti_ActivityMemset4>(Raw, "fill");
   default:
     return std::nullopt;
   }

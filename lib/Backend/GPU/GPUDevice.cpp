@@ -7,11 +7,25 @@
 #include "GPUTimer.h"
 #include "gpubench/Measure/HostCode.h"
 #include "gpubench/Record/CaseError.h"
+#include "gpubench/Support/Error.h"
 
 using namespace gpubench;
 using namespace gpubench::gpu;
 
 Runtime::~Runtime() = default;
+
+static Error cannotShare(const DeviceInfo &Info) {
+  return makeError("backend '" + toString(Info.Backend) +
+                   "' cannot share memory between processes");
+}
+
+Expected<std::string> Runtime::exportMemory(void *) {
+  return cannotShare(info());
+}
+
+Expected<DeviceMemory> Runtime::importMemory(StringRef) {
+  return cannotShare(info());
+}
 
 namespace {
 class GPUKernel final : public LoadedKernel {
@@ -110,6 +124,21 @@ public:
   Expected<DeviceMemory> allocate(uint64_t Bytes) override {
     return Vendor->allocate(Bytes);
   }
+  Expected<SharedMemory> share(uint64_t Bytes) override {
+    // Smaller allocations lie in one block, which would be shared whole.
+    constexpr uint64_t BlockBytes = uint64_t(2) << 20;
+    SharedMemory Shared;
+    if (Error E =
+            allocate(llvm::alignTo(Bytes, BlockBytes)).moveInto(Shared.Memory))
+      return E;
+    if (Error E =
+            Vendor->exportMemory(Shared.Memory.get()).moveInto(Shared.Handle))
+      return E;
+    return Shared;
+  }
+  Expected<DeviceMemory> attach(StringRef Exported, uint64_t) override {
+    return Vendor->importMemory(Exported);
+  }
   Error upload(void *To, const void *From, uint64_t Bytes) override {
     return Vendor->transfer(To, From, Bytes);
   }
@@ -119,6 +148,7 @@ public:
   Error copy(void *To, const void *From, uint64_t Bytes) override {
     return Tools->copy(To, From, Bytes);
   }
+  Error repack(const Repacking &Work) override { return Tools->repack(Work); }
   Error fill(const ElementSpan &Span, const FillPattern &Pattern) override {
     return Tools->fill(Span, Pattern);
   }

@@ -62,6 +62,7 @@ private:
   Error queueOpaque(const Operation &Op, unsigned Slot, Sample &Host);
   Error launchOnIdle(const Operation &Op, unsigned Slot, Sample &Host);
   Error call(const Operation &Op, Sample &Host);
+  Error finish(const Operation &Op, unsigned Slot);
   Error takeBatch(ArrayRef<const Operation *> Order, const BatchPlan &Plan,
                   MutableArrayRef<Sample> Samples);
 
@@ -81,7 +82,11 @@ public:
 
   Error beginCase() override {
     LeadingGapsNs.clear();
+    KernelsNs.clear();
     return Error::success();
+  }
+  std::map<std::string, double> takeKernelTimes() override {
+    return std::exchange(KernelsNs, {});
   }
 
 private:
@@ -93,6 +98,7 @@ private:
   double UnitNs;
   /// That of the latest queued sample of each operation.
   std::map<const Operation *, uint64_t> LeadingGapsNs;
+  std::map<std::string, double> KernelsNs;
 };
 
 /// Takes one sample at a time: with more queued behind it, each pair of events
@@ -152,6 +158,8 @@ Error TraceTimer::read(ArrayRef<const Operation *> Order,
     return Traced.takeError();
 
   for (auto [Op, S, Times] : llvm::zip_equal(Order, Samples, *Traced)) {
+    for (const auto &[Name, Ns] : Times.PartsNs)
+      KernelsNs[Name] += Ns * UnitNs;
     // As launched, a gap may also be the host's, so it counts only as far as it
     // was there with the work queued.
     if (WereQueued)
@@ -201,6 +209,21 @@ Error GPUTimer::call(const Operation &Op, Sample &Host) {
   return E;
 }
 
+/// Ends the sample of an operation whose work has ended or is awaited.
+Error GPUTimer::finish(const Operation &Op, unsigned Slot) {
+  if (Op.Collect) {
+    Tools.openGate();
+    if (Error E = Vendor.synchronize())
+      return E;
+    if (Error E = Op.Collect())
+      return E;
+    // A trace has only the work that has ended.
+    if (Error E = Vendor.synchronizeDevice())
+      return E;
+  }
+  return Tools.mark(Slot, /*IsEnd=*/true);
+}
+
 /// Holds every stream until the call has returned or its delay has run out.
 Error GPUTimer::queueOpaque(const Operation &Op, unsigned Slot, Sample &Host) {
   if (Error E = Tools.closeGate(Op.DelayNs))
@@ -222,7 +245,7 @@ Error GPUTimer::queueOpaque(const Operation &Op, unsigned Slot, Sample &Host) {
     return E;
   if (Error E = stop(/*AwaitsOthers=*/false))
     return E;
-  return Tools.mark(Slot, /*IsEnd=*/true);
+  return finish(Op, Slot);
 }
 
 Error GPUTimer::launchOnIdle(const Operation &Op, unsigned Slot, Sample &Host) {
@@ -240,7 +263,7 @@ Error GPUTimer::launchOnIdle(const Operation &Op, unsigned Slot, Sample &Host) {
   if (Error E = IsOpaque ? Vendor.synchronizeDevice() : Vendor.synchronize())
     return E;
   Host.set(quantity::Latency, std::round((nowSeconds() - Start) * 1e9));
-  return Tools.mark(Slot, /*IsEnd=*/true);
+  return finish(Op, Slot);
 }
 
 Error GPUTimer::takeBatch(ArrayRef<const Operation *> Order,

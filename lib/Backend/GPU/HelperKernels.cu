@@ -128,6 +128,11 @@ extern "C" __global__ void gpubench_helper_copy(char *To, const char *From,
     To[I] = From[I];
 }
 
+extern "C" __global__ void gpubench_helper_repack(Repacking Work) {
+  for (uint64_t I = firstIndex(); I < Work.Array.Elements.Count; I += stride())
+    Work.apply(I);
+}
+
 extern "C" __global__ void gpubench_helper_fill(ElementSpan Span,
                                                 FillPattern Pattern) {
   for (uint64_t I = firstIndex(); I < Span.Count; I += stride())

@@ -7,6 +7,7 @@
 #include "Helpers.h"
 #include "gpubench/Record/CaseError.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Alignment.h"
 #include "llvm/Support/MathExtras.h"
 #include <algorithm>
 
@@ -24,7 +25,7 @@ Activity::Kind Activity::classifyKernel(StringRef Name) {
 
 Expected<std::unique_ptr<Helpers>> Helpers::create(Runtime &Vendor) {
   static constexpr StringLiteral Names[] = {"flush", "marker", "gate", "watch",
-                                            "copy",  "fill",   "scan"};
+                                            "copy",  "repack", "fill", "scan"};
   std::unique_ptr<Helpers> H(new Helpers(Vendor));
   if (Error E = Vendor.loadModule(Vendor.helperImage()).moveInto(H->Module))
     return E;
@@ -52,6 +53,16 @@ LaunchShape Helpers::shapeFor(uint64_t NumItems) const {
 
 Error Helpers::copy(void *To, const void *From, uint64_t Bytes) {
   return launch(Copy, shapeFor(Bytes / WordBytes), To, From, Bytes);
+}
+
+Error Helpers::repack(const Repacking &Work) {
+  const ElementSpan &Span = Work.Array.Elements;
+  auto IsAligned = [](const void *Data) {
+    return llvm::isAddrAligned(llvm::Align(WordBytes), Data);
+  };
+  if (Work.isPlain() && IsAligned(Span.Data) && IsAligned(Work.Packed))
+    return copy(Work.destination(), Work.source(), Span.sizeBytes());
+  return launch(Repack, shapeFor(Span.Count), Work);
 }
 
 Error Helpers::fill(const ElementSpan &Span, const FillPattern &Pattern) {

@@ -26,6 +26,7 @@ public:
   Runtime &runtime() const { return Vendor; }
 
   Error copy(void *To, const void *From, uint64_t Bytes);
+  Error repack(const Repacking &Work);
   Error fill(const ElementSpan &Span, const FillPattern &Pattern);
   Expected<ScanResult> scan(const ElementSpan &Span, const ElementTest &Test);
 
@@ -53,7 +54,17 @@ public:
   Expected<bool> isShared();
 
 private:
-  enum Kernel : uint8_t { Flush, Marker, Gate, Watch, Copy, Fill, Scan, Count };
+  enum Kernel : uint8_t {
+    Flush,
+    Marker,
+    Gate,
+    Watch,
+    Copy,
+    Repack,
+    Fill,
+    Scan,
+    Count
+  };
 
   explicit Helpers(Runtime &Vendor) : Vendor(Vendor) {}
 

@@ -29,6 +29,8 @@ static TracedSample measureWork(const Activity &Opening,
     return A.StartNs < B.StartNs;
   });
   TracedSample Times;
+  for (const Activity &A : Work)
+    Times.PartsNs.emplace_back(A.Name, A.EndNs - A.StartNs);
   // Of a WHILE node that was instantiated before CUPTI started, only the last
   // turn is reported. The others leave a gap, where a graph of any size has
   // under 5 µs.
@@ -57,6 +59,16 @@ static TracedSample measureWork(const Activity &Opening,
 Expected<std::vector<TracedSample>>
 gpu::samplesFromTrace(std::vector<Activity> Trace, size_t NumSamples,
                       double UnitNs) {
+  // Any kernel can take a helper's name, but ours have a stream of their own.
+  // The last marker is launched after all else.
+  const Activity *Last = nullptr;
+  for (const Activity &A : llvm::make_filter_range(Trace, isMarker))
+    if (!Last || static_cast<int32_t>(A.Order - Last->Order) > 0)
+      Last = &A;
+  for (Activity &A : Trace)
+    if (Last && A.Stream != Last->Stream)
+      A.What = Activity::Kind::Work;
+
   // A rest, or a batch that was abandoned, has left markers of its own.
   size_t NumMarkers = llvm::count_if(Trace, isMarker);
   if (NumMarkers < 2 * NumSamples)

@@ -34,8 +34,11 @@ using gpubench_u32 = __UINT32_TYPE__;
 #define uint32_t gpubench_u32
 using gpubench_u64 = __UINT64_TYPE__;
 #define uint64_t gpubench_u64
+using gpubench_i64 = __INT64_TYPE__;
+#define int64_t gpubench_i64
 namespace gpubench::std {
 constexpr bool isfinite(double X) { return __builtin_isfinite(X); }
+constexpr bool isnan(double X) { return __builtin_isnan(X); }
 }
 #define memcpy __builtin_memcpy
 #ifndef __HIPCC__

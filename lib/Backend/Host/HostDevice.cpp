@@ -14,8 +14,11 @@
 #include "gpubench/Backend/Host.h"
 #include "gpubench/Measure/HostCode.h"
 #include "gpubench/Record/CaseError.h"
+#include "gpubench/Support/Error.h"
+#include "gpubench/Support/Files.h"
 #include "gpubench/Support/Units.h"
 #include "llvm/Support/MathExtras.h"
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -40,6 +43,8 @@ public:
   }
 
   Expected<DeviceMemory> allocate(uint64_t Bytes) override;
+  Expected<SharedMemory> share(uint64_t Bytes) override;
+  Expected<DeviceMemory> attach(StringRef Handle, uint64_t Bytes) override;
   Error upload(void *To, const void *From, uint64_t Bytes) override {
     return copy(To, From, Bytes);
   }
@@ -50,6 +55,7 @@ public:
     std::memcpy(To, From, Bytes);
     return Error::success();
   }
+  Error repack(const Repacking &Work) override;
   Error fill(const ElementSpan &Span, const FillPattern &Pattern) override;
   Expected<ScanResult> scan(const ElementSpan &Span,
                             const ElementTest &Test) override;
@@ -87,6 +93,47 @@ Expected<DeviceMemory> HostDevice::allocate(uint64_t Bytes) {
   mprotect(Base, Page, PROT_NONE);
   mprotect(Base + Total - Page, Page, PROT_NONE);
   return DeviceMemory(Base + Page, [=](void *) { munmap(Base, Total); });
+}
+
+static Expected<DeviceMemory> mapShared(FileDescriptor File, uint64_t Bytes) {
+  void *Data = mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
+                    MAP_SHARED | MAP_POPULATE, File.get(), 0);
+  if (Data == MAP_FAILED)
+    return makeErrnoError("cannot map shared memory");
+  auto Kept = std::make_shared<FileDescriptor>(std::move(File));
+  return DeviceMemory(Data, [Kept, Bytes](void *Own) { munmap(Own, Bytes); });
+}
+
+/// A file without a name leaves nothing behind when its owner is killed, and is
+/// not bound by the size of /dev/shm, which is tiny in containers.
+Expected<SharedMemory> HostDevice::share(uint64_t Bytes) {
+  if (Error E = checkAvailable(Bytes))
+    return E;
+  FileDescriptor File(memfd_create("gpubench", MFD_CLOEXEC));
+  if (!File || ftruncate(File.get(), static_cast<off_t>(Bytes)) != 0)
+    return makeErrnoError("cannot make shared memory");
+  SharedMemory Shared{
+      .Handle =
+          ("/proc/" + Twine(getpid()) + "/fd/" + Twine(File.get())).str()};
+  if (Error E = mapShared(std::move(File), Bytes).moveInto(Shared.Memory))
+    return E;
+  return Shared;
+}
+
+Expected<DeviceMemory> HostDevice::attach(StringRef Handle, uint64_t Bytes) {
+  FileDescriptor File(::open(Handle.str().c_str(), O_RDWR | O_CLOEXEC));
+  if (!File)
+    return makeErrnoError("cannot open the shared memory '" + Handle + "'");
+  return mapShared(std::move(File), Bytes);
+}
+
+Error HostDevice::repack(const Repacking &Work) {
+  const ElementSpan &Span = Work.Array.Elements;
+  if (Work.isPlain())
+    return copy(Work.destination(), Work.source(), Span.sizeBytes());
+  for (uint64_t I = 0; I != Span.Count; ++I)
+    Work.apply(I);
+  return Error::success();
 }
 
 /// Calls \p Visit with \p Span, in such a way that the compiler knows the

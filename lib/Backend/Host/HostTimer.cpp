@@ -44,6 +44,8 @@ Expected<Batch> HostTimer::take(ArrayRef<const Operation *> Order,
     Clock::time_point Start = Clock::now();
     Error E = Op->Launch(Op->CallsPerSample);
     std::chrono::duration<double, std::nano> Time = Clock::now() - Start;
+    if (!E && Op->Collect)
+      E = Op->Collect();
     if (E)
       return E;
     Result.Samples.emplace_back()

@@ -10,8 +10,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef GPUBENCH_LIB_WORKER_MAPPING_H
-#define GPUBENCH_LIB_WORKER_MAPPING_H
+#ifndef GPUBENCH_WORKER_MAPPING_H
+#define GPUBENCH_WORKER_MAPPING_H
 
 #include "gpubench/Record/RecordJSON.h"
 #include "gpubench/Support/Error.h"
@@ -41,7 +41,21 @@ constexpr auto lastOf(launcher::OutputMode) {
   return launcher::OutputMode::MergeWithErrors;
 }
 constexpr auto lastOf(Role) { return Role::Scratch; }
+constexpr auto lastOf(TaskRole) { return TaskRole::Candidate; }
 constexpr auto lastOf(TimerKind) { return TimerKind::Last; }
+
+/// An entry of a ScalarMap. JSON alone would turn 1.0 into an integer.
+struct NamedScalar {
+  std::string Name;
+  Scalar Value;
+  bool IsFloat = false;
+};
+
+void mapFields(auto &IO, NamedScalar &V) {
+  IO.field("name", V.Name);
+  IO.field("value", V.Value);
+  IO.field("is_float", V.IsFloat);
+}
 
 class Encoder {
 public:
@@ -60,6 +74,12 @@ public:
   void write(bool &Value) { W.boolean(Value); }
   void write(double &Value) { W.number(Value); }
   void write(Scalar &Value) { W.scalar(Value); }
+  void write(ScalarMap &Map) {
+    std::vector<NamedScalar> Entries;
+    for (const auto &[Name, Value] : Map)
+      Entries.push_back({Name, Value, Value.kind() == Scalar::Kind::Float});
+    write(Entries);
+  }
   void write(Record &Value) { writeRecord(W, Value); }
   void write(Binary<std::string> &Value) {
     W.string(llvm::encodeBase64(Value.Data));
@@ -109,6 +129,12 @@ public:
   void read(const json::Node &N, bool &To) { set(N, To, N.getBool()); }
   void read(const json::Node &N, double &To) { set(N, To, N.getNumber()); }
   void read(const json::Node &N, Scalar &To) { set(N, To, N.getScalar()); }
+  void read(const json::Node &N, ScalarMap &To) {
+    std::vector<NamedScalar> Entries;
+    read(N, Entries);
+    for (const auto &[Name, Value, IsFloat] : Entries)
+      To.set(Name, IsFloat ? Scalar(Value.getNumber().value_or(0)) : Value);
+  }
   void read(const json::Node &N, Record &To) {
     keep(readRecord(N, Source).moveInto(To));
   }
@@ -172,4 +198,4 @@ private:
 
 } // namespace gpubench::protocol
 
-#endif // GPUBENCH_LIB_WORKER_MAPPING_H
+#endif // GPUBENCH_WORKER_MAPPING_H

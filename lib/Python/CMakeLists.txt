@@ -1,0 +1,20 @@
+gpubench_add_library(Python
+  Array.cpp
+  Callee.cpp
+  Definition.cpp
+  Examiner.cpp
+  Gauge.cpp
+  Guest.cpp
+  GuestServer.cpp
+  Harness.cpp
+  Inputs.cpp
+  KernelShares.cpp
+  Problem.cpp
+  ProblemSurvey.cpp
+  RelayTimer.cpp
+  Rounds.cpp
+  Side.cpp
+  Store.cpp
+  Zygote.cpp
+  DEPENDS Worker
+  )

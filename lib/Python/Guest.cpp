@@ -1,0 +1,165 @@
+//===- Guest.cpp - Python processes, as the judge has them ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Guest.h"
+#include "gpubench/Support/Number.h"
+#include "gpubench/Worker/Client.h"
+
+using namespace gpubench;
+using namespace gpubench::python;
+
+Guest::Guest(std::unique_ptr<Child> Process, const WorkerPlace &Place)
+    : Process(std::move(Process)), Place(Place) {
+  postAhead(Open{&Place.Dev != &Place.Host});
+}
+
+Error Guest::catchUp() {
+  for (; NumAhead; --NumAhead) {
+    Expected<std::string> Line =
+        receive("starting Python", {DefaultTimeoutSeconds});
+    if (Error E =
+            Line ? decodeReply<Nothing>(*Line).takeError() : Line.takeError()) {
+      dismiss();
+      return E;
+    }
+  }
+  return Error::success();
+}
+
+void Guest::dismiss() {
+  Alive = false;
+  Process->kill();
+}
+
+Error Guest::end(ErrorKind Kind, const Twine &Message, StringRef Stack) {
+  dismiss();
+  return makeCaseError(Kind, Message + (Stack.empty() ? "" : "\n") + Stack);
+}
+
+Error Guest::endIfUnsound(Error Cause) {
+  if (!Cause.isA<CaseError>())
+    return Cause;
+  Failure Known = takeFailure(std::move(Cause));
+  // A process that ran out of memory keeps what it has from the others.
+  if (Known.Kind == ErrorKind::Crash || Known.Kind == ErrorKind::OutOfMemory)
+    dismiss();
+  return makeCaseError(Known.Kind, Known.Message);
+}
+
+/// Kernels are compiled within calls, and only the stack tells when.
+static bool isCompiling(StringRef Stack) {
+  static constexpr StringLiteral Compilers[] = {
+      "/triton/compiler/",
+      "/triton/backends/",
+      "/triton/runtime/",
+      "/torch/_inductor/",
+      "/torch/_dynamo/convert_frame.py",
+      "/torch/_dynamo/symbolic_convert.py",
+      "/cpp_extension.py",
+      "/jax/_src/compiler.py",
+      "/jax/_src/interpreters/",
+      "/cupy/cuda/compiler.py",
+      "/numba/",
+      "/subprocess.py",
+      "<frozen importlib"};
+  return llvm::any_of(Compilers,
+                      [&](StringRef Path) { return Stack.contains(Path); });
+}
+
+Expected<std::string> Guest::receive(const std::string &Doing, Patience Limit) {
+  if (!Alive)
+    return makeCaseError(ErrorKind::Crash, "Python had ended before " + Doing);
+  // It is looked at twice within its time, which starts again if it compiles.
+  double Interval = Limit.Seconds / 2, Waited = 0, Deadline = Limit.Seconds;
+  for (;;) {
+    Place.OnStep("measuring in Python");
+    Expected<std::optional<std::string>> Line = Process->receive(Interval);
+    if (!Line)
+      return end(ErrorKind::Crash,
+                 llvm::toString(Line.takeError()) + " while " + Doing,
+                 Process->takeStack());
+    if (*Line)
+      return std::move(**Line);
+
+    Waited += Interval;
+    std::string Stack = Process->sampleStack();
+    if (isCompiling(Stack))
+      Deadline = std::min(Waited + Limit.Seconds, Limit.CompilingSeconds);
+    if (Waited >= Deadline)
+      return end(ErrorKind::Timeout,
+                 "timed out after " + formatNumber(Deadline) + " s while " +
+                     Doing,
+                 Stack);
+  }
+}
+
+static Zygote::Options zygoteOptions(const WorkerPlace &Place,
+                                     StringRef Interpreter) {
+  Zygote::Options Opts{Interpreter.str(), Place.Directory};
+  llvm::append_range(Opts.Environment, Place.Variables);
+  // The host's clock would not wait for work on a GPU.
+  if (&Place.Dev == &Place.Host)
+    Opts.Environment.emplace_back("CUDA_VISIBLE_DEVICES", "");
+  return Opts;
+}
+
+GuestPool::GuestPool(const WorkerPlace &Place, StringRef Interpreter)
+    : Place(Place), Parent(zygoteOptions(Place, Interpreter)) {}
+
+Expected<std::shared_ptr<Guest>> GuestPool::start(const Definition &What) {
+  Place.OnStep("starting Python");
+  Expected<std::unique_ptr<Child>> Process = Parent.fork(What.sources());
+  if (!Process)
+    return Process.takeError();
+  return std::make_shared<Guest>(std::move(*Process), Place);
+}
+
+Expected<std::shared_ptr<Guest>> GuestPool::find(const std::string &Purpose,
+                                                 const Definition &What) {
+  std::shared_ptr<Guest> &Known = Guests[Purpose];
+  if (Known && Known->isAlive())
+    return Known;
+  Known = std::move(Spare);
+  if (!Known || !Known->isAlive())
+    if (Error E = start(What).moveInto(Known))
+      return E;
+  return Known;
+}
+
+void GuestPool::keepOnly(ArrayRef<std::string> Purposes) {
+  std::erase_if(Guests, [&](const auto &Entry) {
+    const auto &[Purpose, Known] = Entry;
+    if (Known && Known->isAlive() && Known->isIdle() &&
+        llvm::is_contained(Purposes, Purpose))
+      return false;
+    if (Known)
+      Dying.emplace_back(Known)->dismiss();
+    return true;
+  });
+}
+
+Error GuestPool::prepareSpare(const Definition &Like) {
+  return Spare ? Error::success() : start(Like).moveInto(Spare);
+}
+
+void GuestPool::awaitQuiet() {
+  Dying.clear();
+  // If it has failed, find() starts another, whose failure has a case to go to.
+  if (Spare)
+    llvm::consumeError(Spare->catchUp());
+}
+
+void GuestPool::forget(ArrayRef<SlotID> Kept) {
+  for (const auto &[Purpose, Known] : Guests) {
+    if (!Known || !Known->isAlive() || !Known->isIdle())
+      continue;
+    Known->post(Forget{Kept});
+    if (llvm::errorToBool(
+            Known->await<Forget>("tidying up", {DefaultTimeoutSeconds})
+                .takeError()))
+      Known->dismiss();
+  }
+}

@@ -1,0 +1,5 @@
+"""The gpubench tools start this program when they need it."""
+
+from gpubench_worker.zygote import main
+
+main()

@@ -1,0 +1,32 @@
+//===- gpubench-guest.cpp - What a guest loads ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The one function that gpubench_worker/guest.py calls.
+///
+//===----------------------------------------------------------------------===//
+
+#include "gpubench/Backend/CUDA.h"
+#include "gpubench/Backend/Host.h"
+#include "gpubench/Python/GuestServer.h"
+#include "gpubench/Support/Error.h"
+
+using namespace gpubench;
+using python::GuestHooks;
+
+static Expected<std::unique_ptr<Device>> createGPU() {
+#if GPUBENCH_HAVE_CUDA
+  return createCUDADevice(/*Ordinal=*/0);
+#else
+  return makeError("gpubench was built without the CUDA backend");
+#endif
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" void gpubench_serve_judge(int Socket, decltype(GuestHooks::Ask) Ask,
+                                     decltype(GuestHooks::Call) Call) {
+  python::serveJudge(Socket, {Ask, Call, createHostDevice, createGPU});
+}

@@ -1,0 +1,112 @@
+"""The global state of whichever frameworks the user's code has imported."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import random
+import sys
+from collections.abc import Iterator
+from typing import Any, Callable, TypeVar
+
+from .arrays import Description, make_description
+
+T = TypeVar("T")
+
+
+@functools.cache
+def _tie_generators(numpy: Any) -> None:
+    """Makes a generator that is given no seed follow NumPy's global one."""
+    make = numpy.random.default_rng
+
+    @functools.wraps(make)
+    def default_rng(seed: object = None) -> object:
+        return make(numpy.random.randint(1 << 31) if seed is None else seed)
+
+    numpy.random.default_rng = default_rng
+
+
+def seed(value: int) -> None:
+    random.seed(value)
+    if numpy := sys.modules.get("numpy"):
+        _tie_generators(numpy)
+        numpy.random.seed(value)
+    if torch := sys.modules.get("torch"):
+        # manual_seed() would also note the stack for each backend that is unused.
+        torch.default_generator.manual_seed(value)
+        if torch.cuda.is_available():
+            torch.cuda.manual_seed_all(value)
+    if cupy := sys.modules.get("cupy"):
+        cupy.random.seed(value)
+
+
+def make_on_gpu(make: Callable[[], T], value: int) -> T:
+    """Calls `make` after seeding, with the GPU as PyTorch's default device.
+
+    That saves seconds for large tensors. Code that needs its tensors on the host,
+    to hand them to NumPy for instance, is called again as it is.
+    """
+    import torch
+
+    if torch.cuda.is_available():
+        seed(value)
+        with contextlib.suppress(Exception), torch.device("cuda"):
+            return make()
+    seed(value)
+    return make()
+
+
+def _torch_on_gpu() -> Any:
+    torch = sys.modules.get("torch")
+    return torch if torch and torch.cuda.is_initialized() else None
+
+
+def list_free_memory() -> list[Description]:
+    """The blocks from which PyTorch would serve the next allocations on the GPU.
+
+    Those of a CUDA graph's pool are left out, as the graph still uses them. CuPy
+    gives its blocks back to the driver instead, which clears them.
+    """
+    if cupy := sys.modules.get("cupy"):
+        cupy.get_default_memory_pool().free_all_blocks()
+    torch = _torch_on_gpu()
+    if not torch or torch.cuda.get_allocator_backend() != "native":
+        return []
+    free = []
+    for segment in torch.cuda.memory_snapshot():
+        address = segment["address"]
+        for block in segment["blocks"]:
+            if block["state"] == "inactive" and not any(segment["segment_pool_id"]):
+                free.append(make_description("uint8", 1, address, True, [block["size"]], [1]))
+            address += block["size"]
+    return free
+
+
+def release_memory() -> None:
+    """Gives back a large cache of GPU memory, which other processes may need."""
+    torch = _torch_on_gpu()
+    if torch and torch.cuda.memory_reserved() - torch.cuda.memory_allocated() > 1 << 30:
+        torch.cuda.empty_cache()
+    if cupy := sys.modules.get("cupy"):
+        cupy.get_default_memory_pool().free_all_blocks()
+
+
+@contextlib.contextmanager
+def without_tf32() -> Iterator[None]:
+    with contextlib.ExitStack() as stack:
+        if torch := sys.modules.get("torch"):
+            for backend in torch.backends.cudnn, torch.backends.cuda.matmul:
+                stack.callback(setattr, backend, "allow_tf32", backend.allow_tf32)
+                backend.allow_tf32 = False
+        if jax := sys.modules.get("jax"):
+            stack.enter_context(jax.default_matmul_precision("highest"))
+        yield
+
+
+@contextlib.contextmanager
+def doubles_by_default() -> Iterator[None]:
+    with contextlib.ExitStack() as stack:
+        if torch := sys.modules.get("torch"):
+            stack.callback(torch.set_default_dtype, torch.get_default_dtype())
+            torch.set_default_dtype(torch.float64)
+        yield
