@@ -18,12 +18,12 @@ Guest::Guest(std::unique_ptr<Child> Process, const WorkerPlace &Place)
 
 Error Guest::catchUp() {
   for (; NumAhead; --NumAhead) {
-    Expected<std::string> Line =
-        receive("starting Python", {DefaultTimeoutSeconds});
+    Expected<std::string> Line = receive("starting", {DefaultTimeoutSeconds});
     if (Error E =
             Line ? decodeReply<Nothing>(*Line).takeError() : Line.takeError()) {
       dismiss();
-      return E;
+      // No code of the user's has run yet.
+      return addContext("cannot start a process for Python", std::move(E));
     }
   }
   return Error::success();

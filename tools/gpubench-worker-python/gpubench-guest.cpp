@@ -26,7 +26,8 @@ static Expected<std::unique_ptr<Device>> createGPU() {
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" void gpubench_serve_judge(int Socket, decltype(GuestHooks::Ask) Ask,
-                                     decltype(GuestHooks::Call) Call) {
+extern "C" [[gnu::visibility("default")]] void
+gpubench_serve_judge(int Socket, decltype(GuestHooks::Ask) Ask,
+                     decltype(GuestHooks::Call) Call) {
   python::serveJudge(Socket, {Ask, Call, createHostDevice, createGPU});
 }
