@@ -32,6 +32,7 @@ class Session:
     tool: Path
     scratch: Path
     processes: int
+    levels: Path | None = None
     device: str = ""
     figures: list[list[str]] = field(default_factory=list)
     #: Median nanoseconds by column, then by case.

@@ -17,6 +17,7 @@ import host_parts
 import lease_part
 import operations_parts
 import python_part
+import task_parts
 import trace_parts
 import tune_part
 from session import Session
@@ -32,6 +33,10 @@ PARTS: dict[str, Callable[[Session], None]] = {
     "launches": operations_parts.measure_launches,
     "sustained": operations_parts.measure_sustained,
     "tune": tune_part.measure_tune,
+    "spec": task_parts.measure_spec,
+    "further": task_parts.measure_further,
+    "eight": task_parts.measure_eight,
+    "own": task_parts.measure_own,
     "counts": trace_parts.measure_counts,
     "slowdown": trace_parts.measure_slowdown,
     "list": host_parts.measure_listing,
@@ -44,6 +49,8 @@ PARTS: dict[str, Callable[[Session], None]] = {
 GROUPS = {
     "gpu": ["error", "range", "wall", "against", "triton", "python", "tune"],
     "torch": ["operations", "launches", "sustained"],
+    "tasks": ["spec", "further"],
+    "kernelbench": ["eight", "own"],
     "trace": ["counts", "slowdown"],
     "host": ["list", "memory", "command", "host-gate", "lease", "workers"],
 }
@@ -76,6 +83,9 @@ def parse_args() -> argparse.Namespace:
         metavar="N",
         help="processes for the range of medians (default: 20)",
     )
+    parser.add_argument(
+        "--levels", type=Path, metavar="DIR", help="holds KernelBench's level1/ and so on"
+    )
     args = parser.parse_args()
     args.parts = [p for word in args.parts or ["gpu"] for p in GROUPS.get(word, [word])]
     for part in args.parts:
@@ -91,7 +101,7 @@ def main() -> int:
     status = 0
     with tempfile.TemporaryDirectory(prefix="gpubench-targets-") as scratch:
         session = Session(
-            args.bin.resolve() / "gpubench-run", Path(scratch), args.processes
+            args.bin.resolve() / "gpubench-run", Path(scratch), args.processes, args.levels
         )
         for part in dict.fromkeys(args.parts):
             print(f"targets: measuring '{part}'", file=sys.stderr)
