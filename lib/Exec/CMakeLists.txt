@@ -11,5 +11,7 @@ gpubench_add_library(Exec
   RunOptions.cpp
   Runner.cpp
   SessionPool.cpp
-  DEPENDS Command Plan Python
+  TaskJournal.cpp
+  Yardstick.cpp
+  DEPENDS Command Plan Python Tune
   )

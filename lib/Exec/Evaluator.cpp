@@ -12,6 +12,7 @@
 #include "gpubench/Exec/Evaluator.h"
 #include "JobContext.h"
 #include "SessionPool.h"
+#include "Yardstick.h"
 #include "gpubench/Support/Error.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Threading.h"
@@ -25,6 +26,8 @@ struct gpubench::PendingGroup {
   std::list<ActiveCase> Cases;
   /// Most groups are one assignment.
   std::list<Assignment> Assignments;
+  /// What a group without cases gives.
+  std::optional<Record> Earlier;
   bool IsBegun = false;
 };
 
@@ -165,6 +168,17 @@ Error Evaluator::submit(CaseGroup Group) {
   } else {
     Window.push_back(hold(std::move(Group)));
   }
+  return limitWindow();
+}
+
+Error Evaluator::resubmit(Record Earlier) {
+  Job->adopt(Earlier);
+  Window.emplace_back(std::make_shared<PendingGroup>())->Earlier =
+      std::move(Earlier);
+  return limitWindow();
+}
+
+Error Evaluator::limitWindow() {
   // Many cases may share each kernel, so the window is wider than the pools.
   return advance(16 * (NumJobs + poolSize()));
 }
@@ -263,35 +277,13 @@ Error Evaluator::begin(const HeldGroup &Group,
   return Error::success();
 }
 
-static bool wereInterleaved(const Record &A, const Record &B) {
-  const Scalar *Pair = A.Context.find("pair"), *Other = B.Context.find("pair");
-  return A.State == Status::Ok && B.State == Status::Ok && Pair && Other &&
-         *Pair == *Other;
-}
-
-/// Gives \p Candidate the times of \p Reference, if both worked and their
-/// samples alternated. A reference that is only a yardstick loses its results.
-static void foldReference(ActiveCase &Reference, ActiveCase &Candidate) {
-  const Record &From = Reference.Results.front();
-  Record &To = Candidate.Results.front();
-  for (StringRef Name : {"time", "latency"}) {
-    const Metric *Original = From.findMetric(Name);
-    if (!Original || !wereInterleaved(From, To))
-      continue;
-    Metric &Copy = To.Metrics.emplace_back(*Original);
-    Copy.Name = "reference_" + Copy.Name;
-    // It says nothing of the candidate, so no gate may act on it.
-    Copy.Direction = Better::Unknown;
-  }
-  if (Reference.Planned.Case.Part == TaskRole::Yardstick)
-    Reference.Results.clear();
-}
-
 /// Waits for \p Group, which has been begun, and gives its records to \p Take.
 Error Evaluator::finish(const HeldGroup &Group,
                         function_ref<Error(Record &)> Take) {
   if (Error E = waitUntil([&] { return isMeasured(Group); }))
     return E;
+  if (Group->Earlier)
+    return Take(*Group->Earlier);
   if (Group->Cases.size() == 2 &&
       Group->Cases.back().Planned.Case.Part == TaskRole::Candidate)
     foldReference(Group->Cases.front(), Group->Cases.back());

@@ -57,3 +57,12 @@ void JobContext::complete(Record &R, const ActiveCase &Case) {
   Context.merge(Extra);
   R.Context = std::move(Context);
 }
+
+void JobContext::adopt(Record &R) const {
+  R.Context.set("job", JobID);
+  if (NumPlanned)
+    R.Context.set("planned", *NumPlanned * NumCopies);
+  else
+    R.Context.erase("planned");
+  R.Context.merge(Extra);
+}

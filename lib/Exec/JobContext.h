@@ -26,6 +26,8 @@ public:
 
   /// Names \p R, which is a result of \p Case, and completes its context.
   void complete(Record &R, const ActiveCase &Case);
+  /// Makes \p R, which another job has completed, count as one of this job.
+  void adopt(Record &R) const;
 
 private:
   const ScalarMap &commitOf(const Benchmark &Spec);

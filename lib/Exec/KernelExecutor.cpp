@@ -44,12 +44,7 @@ public:
 
   void startBuild(ActiveCase &Case) override;
   bool isBuilt(const ActiveCase &Case) const override;
-  Error finishBuild(ArrayRef<ActiveCase *> Sides) override {
-    for (ActiveCase *Side : Sides)
-      if (Error E = takeCode(*Side))
-        return E;
-    return Error::success();
-  }
+  Error finishBuild(ArrayRef<ActiveCase *> Sides) override;
   void setPaused(bool IsPaused) override { Compilers.setPaused(IsPaused); }
   void abandonBuilds() override { Compilers.dropWaiting(); }
   std::string describeCompiler() override { return Compilers.compilerName(); }
@@ -146,6 +141,16 @@ Error KernelExecutor::takeCode(ActiveCase &Case) {
   return Stop.isRequested() ? makeError("interrupted") : Error::success();
 }
 
+Error KernelExecutor::finishBuild(ArrayRef<ActiveCase *> Sides) {
+  for (ActiveCase *Side : Sides)
+    if (Error E = takeCode(*Side))
+      return E;
+  if (Sides.front()->Planned.Case.Part == TaskRole::Yardstick &&
+      !Sides.back()->Results.empty())
+    Sides.front()->skip("its candidate did not build");
+  return Error::success();
+}
+
 std::string KernelExecutor::codeKey(const ActiveCase &Case) const {
   const CompiledKernel *Code = firstCode(buildOf(Case).Kernels);
   if (!Code)
@@ -171,6 +176,9 @@ Error KernelExecutor::measure(ArrayRef<ActiveCase *> Sides,
   }
   Expected<std::vector<Record>> Records =
       Session.measure(std::move(Request), TimeoutSeconds);
+  // What a candidate has done to the worker must not reach the next one.
+  if (Sides.back()->Planned.Case.Part == TaskRole::Candidate)
+    Session.close();
   if (!Records)
     return Records.takeError();
 

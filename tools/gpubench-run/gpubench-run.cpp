@@ -33,6 +33,14 @@ static TextOption
     TaskPath("task", cl::cat(inputCategory()), cl::value_desc("task"),
              cl::desc("Judge the other inputs as candidates for this task"));
 
+static TextOption JournalPath(
+    "journal", cl::cat(measureCategory()), cl::value_desc("file"),
+    cl::desc(
+        "Under --task, keep results here to resume (default: in the cache)"));
+static cl::opt<bool>
+    Fresh("fresh", cl::cat(measureCategory()),
+          cl::desc("Under --task, reuse no result from the journal"));
+
 static TextOption
     Runs("runs", cl::cat(measureCategory()), cl::value_desc("n"),
          cl::desc("Measure every case in each of <n> fresh processes"));
@@ -96,7 +104,8 @@ static void reportProblems(const Record &R, Console &Messages) {
   }
 }
 
-static Expected<Outcome> measure(const Sweep &Cases, unsigned NumRuns,
+static Expected<Outcome> measure(const Sweep &Cases,
+                                 const SweepRunOptions &Repeats,
                                  const RunOptions &Opts, OutputOptions Output,
                                  const WorkerContext &Workers,
                                  Console &Messages) {
@@ -108,11 +117,11 @@ static Expected<Outcome> measure(const Sweep &Cases, unsigned NumRuns,
                        llvm::outs().is_displayed();
 
   Outcome Result = Outcome::Done;
-  size_t NumDone = 0, NumKept = 0, NumTotal = Cases.size() * NumRuns;
+  size_t NumDone = 0, NumKept = 0, NumTotal = Cases.size() * Repeats.NumRuns;
   OutputHold Hold(Output);
   Messages.showProgress(NumDone, NumTotal);
   Error Stopped =
-      runSweep(Cases, NumRuns, Opts, Workers, [&](Record &R) -> Error {
+      runSweep(Cases, Repeats, Opts, Workers, [&](Record &R) -> Error {
         bool IsKept = true;
         if (const Filter *Where = Cases.lateFilter())
           if (Error E = Where->matches(R).moveInto(IsKept))
@@ -151,8 +160,12 @@ static Expected<Outcome> measure(const Sweep &Cases, unsigned NumRuns,
 }
 
 static Error readTaskOptions(const RunOptions &Opts, SweepOptions &Selection) {
-  if (!TaskPath.getNumOccurrences())
+  if (!TaskPath.getNumOccurrences()) {
+    if (Fresh || JournalPath.getNumOccurrences())
+      return makeError(Twine(Fresh ? "--fresh" : "--journal") +
+                       " needs --task");
     return Error::success();
+  }
   Selection.Task = TaskPath;
   if (TaskPath.empty())
     return badValue(TaskPath, "a file or a directory", TaskPath);
@@ -163,9 +176,23 @@ static Error readTaskOptions(const RunOptions &Opts, SweepOptions &Selection) {
   if (Opts.Measure.isSustained())
     return makeError("--task cannot be used with --load=sustained, which "
                      "leaves no time to check the calls that are timed");
+  if (Opts.Pool.EachDevice && !JournalPath.empty())
+    return makeError("--journal cannot be used with --each-device");
   return firstError(checkExclusive(TaskPath, Against),
                     checkExclusive(TaskPath, Interleave),
                     checkExclusive(TaskPath, Parse));
+}
+
+static Error checkOutputs(const Sweep &Cases, StringRef Output) {
+  for (auto [Option, Path] : {std::pair<StringRef, StringRef>("-o", Output),
+                              {"--journal", JournalPath}})
+    if (Path != "-" && Cases.reads(Path))
+      return makeError(Option + " would overwrite '" + Path +
+                       "', which is an input");
+  if (!JournalPath.empty() && Output != "-" && isSameFile(Output, JournalPath))
+    return makeError("-o and --journal both name '" + Output +
+                     "'; give each its own file");
+  return Error::success();
 }
 
 static Expected<Outcome> run(Console &Messages) {
@@ -212,8 +239,8 @@ static Expected<Outcome> run(Console &Messages) {
   Expected<Sweep> Cases = Sweep::create(std::move(Selection));
   if (!Cases)
     return explainLoadError(Cases.takeError(), Messages);
-  if (StringRef Path = Common->Output.Path; Path != "-" && Cases->reads(Path))
-    return makeError("-o would overwrite '" + Path + "', which is an input");
+  if (Error E = checkOutputs(*Cases, Common->Output.Path))
+    return E;
   for (const std::string &Text : Cases->warnings())
     Messages.warning(Text);
   if (Error E = Cases->checkDistinct())
@@ -228,8 +255,8 @@ static Expected<Outcome> run(Console &Messages) {
   if (llvm::is_contained(Cases->workload().Kinds, "python"))
     if (Error E = Opts.checkForPython())
       return E;
-  return measure(*Cases, NumRuns.value_or(1), Opts, Common->Output, Workers(),
-                 Messages);
+  return measure(*Cases, {NumRuns.value_or(1), JournalPath, Fresh}, Opts,
+                 Common->Output, Workers(), Messages);
 }
 
 int main(int Argc, char **Argv) {

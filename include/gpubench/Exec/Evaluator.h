@@ -51,6 +51,9 @@ public:
   /// benchmarks of its cases must live until their records have been given.
   Error submit(CaseGroup Group);
 
+  /// Gives \p Earlier, a record of another job, in its turn as one of this job.
+  Error resubmit(Record Earlier);
+
   /// Gives the records of all that has been submitted.
   Error drain() { return advance(0); }
 
@@ -93,6 +96,7 @@ private:
   Error measureUndisturbed(const std::shared_ptr<Assignment> &Cases);
   Error finish(const HeldGroup &Group, function_ref<Error(Record &)> Take);
   Error advance(size_t MaxLeft);
+  Error limitWindow();
 
   RunOptions Opts;
   const WorkerContext &Workers;

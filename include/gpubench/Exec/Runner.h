@@ -17,10 +17,21 @@
 
 namespace gpubench {
 
-/// Evaluates all of \p Cases \p NumRuns times, each time in fresh processes.
-/// Records and errors are as for an Evaluator.
-Error runSweep(const Sweep &Cases, unsigned NumRuns, const RunOptions &Opts,
-               const WorkerContext &Workers, Evaluator::RecordCallback Emit);
+struct SweepRunOptions {
+  /// How often to evaluate all cases, each time in fresh processes.
+  unsigned NumRuns = 1;
+  /// Where the results of tasks are kept until the job has ended. Empty for a
+  /// file in the cache.
+  std::string JournalPath;
+  /// Whether to reuse nothing from the journal.
+  bool Fresh = false;
+};
+
+/// Evaluates all of \p Cases. Records and errors are as for an Evaluator. Tasks
+/// go on from where the same job was stopped, and give its records again.
+Error runSweep(const Sweep &Cases, const SweepRunOptions &Repeats,
+               const RunOptions &Opts, const WorkerContext &Workers,
+               Evaluator::RecordCallback Emit);
 
 } // namespace gpubench
 
