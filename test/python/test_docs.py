@@ -31,11 +31,15 @@ def test_examples(pytester, monkeypatch, root, page, tests):
     blocks = re.findall(r"(?ms)^```python\n(?!import gpubench_lit)(.*?)^```$", text)
     # Sampling until the median is precise would take seconds on a busy host.
     source = re.sub(
-        r"(gpubench\.(?:measure|compare|tune))\(", r"brief(\1)(", "".join(blocks)
+        r"(gpubench\.(?:measure|compare|tune|run))\(", r"brief(\1)(", "".join(blocks)
     )
     brief = "from functools import partial\n"
     brief += "def brief(f): return partial(f, samples=3, warmup_ms=0)\n"
     pytester.makepyfile(PRELUDE + brief + source)
+    inputs = root / "test/tools/gpubench-run/Inputs"
+    task = (inputs / "task.c").read_text()
+    pytester.makefile(".c", scale=(inputs / "scale.c").read_text(), twice=task)
+    (pytester.mkdir("tries") / "same.c").write_text(task.replace("Reference", ""))
     monkeypatch.setenv("GPUBENCH_CACHE_DIR", str(pytester.path))
     options = "-p", "gpubench.pytest_plugin", "--gpubench-measure=samples=3"
     pytester.runpytest_subprocess(*options).assert_outcomes(passed=tests)

@@ -10,6 +10,7 @@ from ._library import version
 from ._measure import measure
 from ._record import Record
 from ._results import Results, load
+from ._run import run
 from ._triton import do_bench
 from ._tune import Tuning, tune
 
@@ -28,6 +29,7 @@ __all__ = [
     "lease",
     "load",
     "measure",
+    "run",
     "tune",
     "version",
 ]

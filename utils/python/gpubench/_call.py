@@ -16,12 +16,12 @@ from ._library import CALLBACK, LISTENER, check, decode, encode, library, owned
 Blame = Callable[[Exception], None]
 
 
-def _spell(value: object) -> str:
+def spell(value: object) -> str:
     """A value as it is written on the command line."""
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return ",".join(map(_spell, value))
+        return ",".join(map(spell, value))
     return str(value)
 
 
@@ -54,14 +54,14 @@ class Call:
         check(library().gpubench_options_restrict(handle, encode(purpose)))
         for name, value in values.items():
             if name != "context":
-                text = None if value is None else _spell(value)
+                text = None if value is None else spell(value)
                 self._set(handle, name, text)
             elif value is not None:
                 if not isinstance(value, Mapping):
                     found = type(value).__name__
                     raise OptionError(f"context: expected a dict, found '{found}'")
                 for key, entry in value.items():
-                    self._set(handle, "set", f"{key}={_spell(entry)}")
+                    self._set(handle, "set", f"{key}={spell(entry)}")
         listener = self._keep(LISTENER(self._listen))
         library().gpubench_options_set_listener(handle, listener, None)
         library().gpubench_options_set_waiting(handle, self.waiting(), None)
