@@ -130,22 +130,18 @@ HeldGroup Evaluator::start(CaseGroup Group, std::optional<size_t> Slot) {
     if (!Opts.Pool.isShared())
       Slot =
           llvm::find(Work.Backends, Planned.backend()) - Work.Backends.begin();
-    double TimeoutSeconds = Opts.TimeoutSeconds.value_or(
-        Planned.Spec->timeoutSeconds().value_or(DefaultTimeoutSeconds));
-    ActiveCase &Case = Pending->Cases.emplace_back(
-        std::move(Planned), TimeoutSeconds, Devices[Slot.value_or(0)]);
-    if (!Case.Planned.SkipReason.empty()) {
-      Case.skip(Case.Planned.SkipReason);
-      continue;
-    }
-
-    Executor &Owner = executorFor(Case.Planned);
+    Executor &Owner = executorFor(Planned);
     auto Fellows =
         llvm::find_if(Pending->Assignments, [&](const Assignment &A) {
           return &A.Owner == &Owner && (A.Slot == Slot || Owner.isLocal());
         });
     if (Fellows == Pending->Assignments.end())
       Fellows = Pending->Assignments.emplace(Fellows, Owner, Slot);
+
+    double TimeoutSeconds = Opts.TimeoutSeconds.value_or(
+        Planned.Spec->timeoutSeconds().value_or(DefaultTimeoutSeconds));
+    ActiveCase &Case = Pending->Cases.emplace_back(
+        std::move(Planned), TimeoutSeconds, Devices[Slot.value_or(0)]);
     Fellows->Cases.push_back(&Case);
     Owner.startBuild(Case);
   }

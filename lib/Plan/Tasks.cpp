@@ -314,9 +314,11 @@ gpubench::loadTasks(StringRef Path, ArrayRef<std::string> Candidates,
 void gpubench::useReference(PlannedCase &Planned) {
   KernelCase &Case = Planned.Case;
   Planned.Params.append("variant", ReferenceVariant);
-  // Its time would say nothing of a candidate's, and may be minutes a sample.
+  // A host reference cannot alternate with a GPU's kernel, and may take minutes
+  // a sample. The spec's own kernel is the next best measure, if there is one.
   if (Case.Reference->Code.Backend != Case.Kernel.Code.Backend) {
-    Planned.SkipReason = "it runs on the host, so it only checks the outputs";
+    Planned.IsBorrowed = true;
+    Planned.Context.set("stand_in", Case.Kernel.Code.Kernel);
     return;
   }
   Case.Kernel = *Case.Reference;

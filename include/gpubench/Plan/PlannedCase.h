@@ -27,11 +27,10 @@ struct PlannedCase {
   /// Whether cases from the command's output get a parameter "benchmark", since
   /// those of another benchmark may look the same.
   bool LabelsImports = false;
-  /// Whether it is a revision's code under a spec that the revision lacks, and
-  /// so may well not work.
+  /// Whether it may well not work, and is then only skipped: a revision's code
+  /// under a spec that the revision lacks, or a stand-in for a task's
+  /// reference.
   bool IsBorrowed = false;
-  /// If not empty, why it gets a skipped record without being built.
-  std::string SkipReason;
 
   std::string name() const { return Spec->caseName(Params); }
   /// Its name and parameters, for messages.
