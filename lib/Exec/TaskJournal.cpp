@@ -41,7 +41,7 @@ static std::string keyOfTask(const PlannedCase &Reference, unsigned Run) {
 static std::string keyOfCandidate(const PlannedCase &Candidate,
                                   const std::string &TaskKey) {
   CaseInputs Inputs;
-  Inputs.addCode(Candidate.Case.Kernel.Code);
+  Inputs.addSources(Candidate.Case);
   return hashText(TaskKey + Candidate.describe() + "\n" + Inputs.identity());
 }
 

@@ -31,12 +31,13 @@ static bool isWellKnown(StringRef Name) {
   return llvm::is_contained(llvm::split(Names, ' '), Name);
 }
 
-static std::vector<std::string> findSearchPath(StringRef Source) {
-  StringRef Directory = path::parent_path(Source);
-  std::vector<std::string> Roots = {Directory.str()};
-  while (Directory != "/" && fs::exists(Directory + "/__init__.py")) {
-    Directory = path::parent_path(Directory);
-    Roots.push_back(Directory.str());
+static std::vector<std::string> findSearchPath(ArrayRef<std::string> Sources) {
+  std::vector<std::string> Roots;
+  for (StringRef Directory : Sources) {
+    do {
+      Directory = path::parent_path(Directory);
+      Roots.push_back(Directory.str());
+    } while (Directory != "/" && fs::exists(Directory + "/__init__.py"));
   }
   SmallVector<StringRef> Entries;
   llvm::SplitString(std::getenv("PYTHONPATH"), Entries, ":");
@@ -77,8 +78,12 @@ static bool findImport(StringRef Module, StringRef Importer,
   return IsFound;
 }
 
-PythonImports::PythonImports(StringRef Path) {
-  std::vector<std::string> Roots = findSearchPath(Path), Pending = {Path.str()};
+PythonImports::PythonImports(const KernelCase &Case) {
+  std::vector<std::string> Pending = {Case.Kernel.Code.SourcePath,
+                                      Case.Python->ArgsSource};
+  if (Case.Reference)
+    Pending.push_back(Case.Reference->Code.SourcePath);
+  std::vector<std::string> Roots = findSearchPath(Pending);
   while (!Pending.empty()) {
     std::string Current = std::move(Pending.back());
     Pending.pop_back();
@@ -104,12 +109,4 @@ PythonImports::PythonImports(StringRef Path) {
       IsComplete &= !String.contains("#include \"");
     }
   }
-}
-
-std::vector<std::string> gpubench::pythonSources(const KernelCase &Case) {
-  std::vector<std::string> Paths = {Case.Kernel.Code.SourcePath,
-                                    Case.Python->ArgsSource};
-  if (Case.Reference)
-    Paths.push_back(Case.Reference->Code.SourcePath);
-  return Paths;
 }

@@ -7,13 +7,12 @@
 #include "gpubench/Plan/CaseInputs.h"
 #include "gpubench/Compile/SourceScan.h"
 #include "gpubench/Kernel/PythonImports.h"
-#include "gpubench/Kernel/SourceLanguage.h"
 #include "gpubench/Support/Files.h"
+#include "gpubench/Support/Process.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Program.h"
 
 using namespace gpubench;
 namespace fs = llvm::sys::fs;
@@ -37,12 +36,7 @@ void CaseInputs::addCode(CompileRequest Code) {
   Code.Kernel.clear();
   if (llvm::is_contained(Scanned, Code))
     return;
-  if (isPythonSource(Code.SourcePath)) {
-    PythonImports Imports(Code.SourcePath);
-    IsComplete &= Imports.IsComplete;
-    for (const auto &[Path, Text] : Imports.Files)
-      Hashes[Path] = hashText(Text);
-  } else if (auto Scan = expectedToOptional(SourceScan::create(Code))) {
+  if (auto Scan = expectedToOptional(SourceScan::create(Code))) {
     IsComplete &= Scan->IsComplete;
     for (const ScannedFile &File : Scan->Files)
       Hashes[File.Path] = hashText(File.Text);
@@ -50,14 +44,39 @@ void CaseInputs::addCode(CompileRequest Code) {
   Scanned.push_back(std::move(Code));
 }
 
-void CaseInputs::addCase(const KernelCase &Case) {
-  if (Case.Python) {
-    for (const std::string &Source : pythonSources(Case))
-      addCode({.SourcePath = Source});
-    Interpreters.insert(Case.Python->Interpreter);
+void CaseInputs::addSources(const KernelCase &Case) {
+  if (!Case.Python)
+    return addCode(Case.Kernel.Code);
+  PythonImports Imports(Case);
+  IsComplete &= Imports.IsComplete;
+  for (const auto &[Path, Text] : Imports.Files)
+    Hashes[Path] = hashText(Text);
+}
+
+/// Asks \p Program itself, which may be a script that chooses among several.
+void CaseInputs::addInterpreter(const std::string &Program) {
+  // The names of these directories hold the versions of the installed packages.
+  constexpr char Script[] = R"(
+import os, sys
+print(sys.executable, sys.version)
+for folder in filter(os.path.isdir, sys.path):
+    print(folder, sorted(n for n in os.listdir(folder) if n.endswith("-info")))
+)";
+  auto [Entry, IsNew] = Interpreters.try_emplace(Program, Program);
+  if (!IsNew)
     return;
-  }
-  addCode(Case.Kernel.Code);
+  auto Answer =
+      expectedToOptional(runProgram({.Command = {Program, "-c", Script}}));
+  if (Answer && Answer->Status.succeeded())
+    Entry->second = hashText(Answer->Output);
+  else
+    IsComplete = false;
+}
+
+void CaseInputs::addCase(const KernelCase &Case) {
+  addSources(Case);
+  if (Case.Python)
+    return addInterpreter(Case.Python->Interpreter);
   if (Case.Reference)
     addCode(Case.Reference->Code);
   for (const Argument &Arg : Case.Args) {
@@ -66,23 +85,13 @@ void CaseInputs::addCase(const KernelCase &Case) {
   }
 }
 
-/// The path is left unresolved, since it tells virtual environments apart.
-static std::string describeInterpreter(const std::string &Name) {
-  llvm::ErrorOr<std::string> Path = llvm::sys::findProgramByName(Name);
-  fs::file_status Status;
-  if (!Path || fs::status(*Path, Status))
-    return Name;
-  return *Path + " " +
-         std::to_string(llvm::sys::toTimeT(Status.getLastModificationTime()));
-}
-
 // Stored journals are found by this text, so it must never change.
 std::string CaseInputs::identity() const {
   std::string Text;
   for (const auto &[Path, Hash] : Hashes)
     Text.append(Hash).append(" ").append(Path).append("\n");
-  for (const std::string &Name : Interpreters)
-    Text.append(describeInterpreter(Name)).append("\n");
+  for (const auto &[Program, Description] : Interpreters)
+    Text.append(Description).append("\n");
   return Text;
 }
 

@@ -44,10 +44,11 @@ void InputFinder::searchCode(const CompileRequest &Code) {
 
 void InputFinder::search(const KernelCase &Case) {
   if (Case.Python) {
-    for (const std::string &Source : pythonSources(Case))
-      if (isNew("python:" + Source))
-        for (const auto &[Path, Text] : PythonImports(Source).Files)
-          searchFile(Path);
+    if (isNew("python:" + Case.Kernel.Code.SourcePath + "\n" +
+              Case.Python->ArgsSource + "\n" +
+              (Case.Reference ? Case.Reference->Code.SourcePath : "")))
+      for (const auto &[Path, Text] : PythonImports(Case).Files)
+        searchFile(Path);
     searchCommand(Case.Python->Interpreter);
     return;
   }

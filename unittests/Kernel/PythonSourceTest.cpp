@@ -55,6 +55,21 @@ TEST(PythonOutline, AcceptsTextThatEndsAnywhere) {
         << Size;
 }
 
+/// \p Task is where its arguments come from, if not \p Source.
+KernelCase caseOf(const std::string &Source, const std::string &Task = "") {
+  return {.Kernel = {{.SourcePath = Source}},
+          .Python = PythonCalls{.ArgsSource = Task.empty() ? Source : Task}};
+}
+
+TEST(PythonImports, LooksBesideTheTaskToo) {
+  ScratchDirectory Dir;
+  Dir.write("tries/k.py", "import common");
+  Dir.write("task.py", "");
+  Dir.write("common.py", "");
+  PythonImports Imports(caseOf(Dir.path("tries/k.py"), Dir.path("task.py")));
+  EXPECT_TRUE(Imports.Files.contains(Dir.path("common.py")));
+}
+
 TEST(PythonImports, FollowsLocalModulesAndNamedSources) {
   ScratchDirectory Dir;
   Dir.write("pkg/__init__.py", "");
@@ -65,7 +80,7 @@ TEST(PythonImports, FollowsLocalModulesAndNamedSources) {
        {"absolute.py", "sub/deep.py", "kernel.cu", "unused.py"})
     Dir.write(("pkg/" + Name).str(), "");
 
-  PythonImports Imports(Dir.path("pkg/main.py"));
+  PythonImports Imports(caseOf(Dir.path("pkg/main.py")));
   std::vector<std::string> Names;
   for (const auto &[Path, Text] : Imports.Files)
     Names.push_back(Path.substr(Dir.path("pkg/").size()));
@@ -78,7 +93,7 @@ TEST(PythonImports, KnowsWhenThereMayBeMore) {
   ScratchDirectory Dir;
   auto IsComplete = [&](StringRef Text) {
     Dir.write("k.py", Text);
-    return PythonImports(Dir.path("k.py")).IsComplete;
+    return PythonImports(caseOf(Dir.path("k.py"))).IsComplete;
   };
   EXPECT_TRUE(IsComplete("import triton.language as tl\nx = tl.load(p)"));
   EXPECT_FALSE(IsComplete("import installed_project"));

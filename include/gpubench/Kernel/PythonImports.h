@@ -12,22 +12,19 @@
 
 namespace gpubench {
 
-/// The user's own files that a Python source may read, found without running
+/// The user's own files that a case in Python may read, found without running
 /// it. Conditions are not evaluated, so there may be more than Python reads.
 struct PythonImports {
-  /// \p Path is absolute. Modules are sought beside it, above its package and
+  /// Modules are sought beside the sources of \p Case, above their packages and
   /// in $PYTHONPATH. Files that cannot be read are left out.
-  explicit PythonImports(StringRef Path);
+  explicit PythonImports(const KernelCase &Case);
 
-  /// The contents by path of the source, of the modules that it imports,
-  /// directly or not, and of the sources in C++ and the like that they name.
+  /// The contents by path of the sources, of the modules that they import,
+  /// directly or not, and of the sources in C++ and the like that those name.
   std::map<std::string, std::string> Files;
   /// False if there may be others.
   bool IsComplete = true;
 };
-
-/// The sources that \p Case, which is in Python, names. Some may be the same.
-std::vector<std::string> pythonSources(const KernelCase &Case);
 
 } // namespace gpubench
 

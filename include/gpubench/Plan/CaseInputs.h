@@ -15,18 +15,18 @@
 
 #include "gpubench/Kernel/KernelCase.h"
 #include <map>
-#include <set>
 
 namespace gpubench {
 
 class CaseInputs {
 public:
   void addCase(const KernelCase &Case);
-  /// A source with its headers or modules.
-  void addCode(CompileRequest Code);
+  /// Only the code under test, with its headers or modules.
+  void addSources(const KernelCase &Case);
   void addFile(const std::string &Path);
 
-  /// Text that changes with any of the files, and with Python's interpreter.
+  /// Text that changes with any of the files, and with Python's interpreter and
+  /// the versions of its packages.
   std::string identity() const;
   /// Whether \p Path leads to one of the files.
   bool contains(StringRef Path) const;
@@ -34,9 +34,13 @@ public:
   bool isComplete() const { return IsComplete; }
 
 private:
+  void addCode(CompileRequest Code);
+  void addInterpreter(const std::string &Program);
+
   /// A hash of the contents of each source, header and data file, by its path.
   std::map<std::string, std::string> Hashes;
-  std::set<std::string> Interpreters;
+  /// What stands for each in the identity, by its name.
+  std::map<std::string, std::string> Interpreters;
   std::vector<CompileRequest> Scanned;
   bool IsComplete = true;
 };
