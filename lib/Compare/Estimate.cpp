@@ -265,12 +265,17 @@ gpubench::estimatePaired(ArrayRef<const Observation *> Base,
     Ratios.push_back(Run.LogRatio);
     Usual.add(square(Run.Spread.Error / Base.size()), Run.Spread.Dof);
     Tail.add(square(Run.Spread.TailError / Base.size()), Run.Spread.Dof);
+    double Apart = std::max(O->PairFloor, Partner->PairFloor) / Base.size();
+    Change.ProcessError = std::hypot(Change.ProcessError, Apart);
     Change.Size += O->Figure.Samples.size();
     for (auto [A, B] : llvm::zip(O->Figure.Samples, Partner->Figure.Samples)) {
       NumUp += B > A;
       NumDown += B < A;
     }
   }
+  if (Change.ProcessError > 0)
+    for (VarianceSum *Sum : {&Usual, &Tail})
+      Sum->add(square(Change.ProcessError), RunValue::FloorDof);
   Distribution All(Ratios);
   Change.LogRatio = All.mean();
   // Where the code lies in memory can favour one side for a whole process.

@@ -38,6 +38,8 @@ struct Estimate {
   bool HasFloors = false;
   /// The part of Error that is there because the sides ran on different cards.
   double CardError = 0;
+  /// The part that is there because interleaved sides had their own processes.
+  double ProcessError = 0;
   /// How much of a rise, and of a fall, a difference between the sides' clocks
   /// could explain. The bounds reach further by these, and HalfWidth does not.
   double ClockRise = 0, ClockFall = 0;

@@ -271,6 +271,9 @@ static std::string explainDoubt(const Estimate &Evidence, double Threshold,
   if (std::string Cause = explainWidening(Evidence); !Cause.empty())
     return Reason + ", as " + Cause +
            "; interleave the sides, or measure both again on one card";
+  if (2 * Evidence.ProcessError > Evidence.Error)
+    return Reason + ", as each side has its own process; more runs narrow "
+                    "that (--runs)";
   if (Evidence.Basis == Method::AssumedNoise) {
     double Noise = Judging.Noise.value_or(Criteria::DefaultNoise);
     // Beyond this, the assumption is under half of the variance.

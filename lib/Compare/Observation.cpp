@@ -79,6 +79,8 @@ static void takeConditions(const ScalarMap &Context, const PairingOptions &Opts,
   // Samples are no pairs where only whole runs took turns.
   if (TextOf("interleaved") != "runs")
     O.Pair = TextOf("pair");
+  if (const Scalar *Floor = Context.find("pair_floor"))
+    O.PairFloor = std::max(Floor->getNumber().value_or(0), 0.0);
   O.CommitTime = TimeOf("commit_time");
   O.Date = TimeOf("date");
   if (const Scalar *Tick = Context.find("timer_tick_ns"))

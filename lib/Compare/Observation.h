@@ -61,6 +61,8 @@ struct Observation {
   double TickNs = 0;
   /// That of TimeNs. Absent if it is unknown, or the host decides the figure.
   std::optional<NoiseFloor> Floor;
+  /// The deviation of its ratio to an interleaved side in another process.
+  double PairFloor = 0;
   /// The clock of a rested device, or 0. Under a sustained load the code sets
   /// the clock, so a difference there is part of the result.
   double ClockHz = 0;

@@ -11,13 +11,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Executors.h"
+#include "gpubench/Kernel/PythonImports.h"
 #include "gpubench/Python/Definition.h"
 #include "gpubench/Python/Zygote.h"
 #include "gpubench/Record/CaseError.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/JSON.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/ThreadPool.h"
 #include <future>
 
@@ -44,7 +44,7 @@ public:
   void abandonBuilds() override { ++Generation; }
 
 private:
-  bool compiles(StringRef Source);
+  bool compiles(const KernelCase &Case);
   std::string build(const python::Definition &What, double TimeoutSeconds);
 
   ExecutorContext Job;
@@ -62,13 +62,15 @@ private:
 };
 } // namespace
 
-/// Whether loading \p Source ahead could be worth the while.
-bool PythonExecutor::compiles(StringRef Source) {
-  auto [Entry, IsNew] = Compiles.try_emplace(Source);
+/// Whether loading \p Case ahead could be worth the while.
+bool PythonExecutor::compiles(const KernelCase &Case) {
+  auto [Entry, IsNew] = Compiles.try_emplace(Case.Kernel.Code.SourcePath);
   if (IsNew)
-    if (auto File = expectedToOptional(readFile(Source)))
-      Entry->second = (*File)->getBuffer().contains("triton") ||
-                      (*File)->getBuffer().contains("cpp_extension");
+    Entry->second =
+        llvm::any_of(PythonImports(Case).Files, [](const auto &File) {
+          StringRef Text = File.second;
+          return Text.contains("triton") || Text.contains("cpp_extension");
+        });
   return Entry->second;
 }
 
@@ -78,9 +80,12 @@ std::string PythonExecutor::build(const python::Definition &What,
   if (!Process)
     return "";
   (*Process)->send(What.encode());
-  auto Line =
-      expectedToOptional((*Process)->receive(TimeoutSeconds, &Job.Workers.Stop))
-          .value_or(std::nullopt);
+  // Code that runs this long outside a compiler may be hanging on the fake
+  // data.
+  constexpr double IdleSeconds = 10;
+  auto Line = expectedToOptional((*Process)->receive(
+      "compiling", {std::min(IdleSeconds, TimeoutSeconds), TimeoutSeconds},
+      [] {}, &Job.Workers.Stop));
   auto Reply = expectedToOptional(
       json::Document::parse({"reply", Line ? *Line : StringRef()}));
   return Reply ? Reply->root().getString().value_or("").str() : "";
@@ -92,8 +97,7 @@ void PythonExecutor::startBuild(ActiveCase &Case) {
     return;
   // The worker has nothing else to do than to compile the first case itself.
   bool IsFirst = !std::exchange(HasCase, true);
-  if ((IsFirst && !Job.Opts.BuildOnly) ||
-      !compiles(Code.Kernel.Code.SourcePath))
+  if ((IsFirst && !Job.Opts.BuildOnly) || !compiles(Code))
     return;
   if (!Parent)
     Parent.emplace(python::Zygote::Options{Code.Python->Interpreter,

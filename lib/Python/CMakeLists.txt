@@ -1,6 +1,7 @@
 gpubench_add_library(Python
   Array.cpp
   Callee.cpp
+  Child.cpp
   Definition.cpp
   Examiner.cpp
   Gauge.cpp

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Guest.h"
-#include "gpubench/Support/Number.h"
 #include "gpubench/Worker/Client.h"
 
 using namespace gpubench;
@@ -34,11 +33,6 @@ void Guest::dismiss() {
   Process->kill();
 }
 
-Error Guest::end(ErrorKind Kind, const Twine &Message, StringRef Stack) {
-  dismiss();
-  return makeCaseError(Kind, Message + (Stack.empty() ? "" : "\n") + Stack);
-}
-
 Error Guest::endIfUnsound(Error Cause) {
   if (!Cause.isA<CaseError>())
     return Cause;
@@ -49,51 +43,14 @@ Error Guest::endIfUnsound(Error Cause) {
   return makeCaseError(Known.Kind, Known.Message);
 }
 
-/// Kernels are compiled within calls, and only the stack tells when.
-static bool isCompiling(StringRef Stack) {
-  static constexpr StringLiteral Compilers[] = {
-      "/triton/compiler/",
-      "/triton/backends/",
-      "/triton/runtime/",
-      "/torch/_inductor/",
-      "/torch/_dynamo/convert_frame.py",
-      "/torch/_dynamo/symbolic_convert.py",
-      "/cpp_extension.py",
-      "/jax/_src/compiler.py",
-      "/jax/_src/interpreters/",
-      "/cupy/cuda/compiler.py",
-      "/numba/",
-      "/subprocess.py",
-      "<frozen importlib"};
-  return llvm::any_of(Compilers,
-                      [&](StringRef Path) { return Stack.contains(Path); });
-}
-
 Expected<std::string> Guest::receive(const std::string &Doing, Patience Limit) {
   if (!Alive)
     return makeCaseError(ErrorKind::Crash, "Python had ended before " + Doing);
-  // It is looked at twice within its time, which starts again if it compiles.
-  double Interval = Limit.Seconds / 2, Waited = 0, Deadline = Limit.Seconds;
-  for (;;) {
-    Place.OnStep("measuring in Python");
-    Expected<std::optional<std::string>> Line = Process->receive(Interval);
-    if (!Line)
-      return end(ErrorKind::Crash,
-                 llvm::toString(Line.takeError()) + " while " + Doing,
-                 Process->takeStack());
-    if (*Line)
-      return std::move(**Line);
-
-    Waited += Interval;
-    std::string Stack = Process->sampleStack();
-    if (isCompiling(Stack))
-      Deadline = std::min(Waited + Limit.Seconds, Limit.CompilingSeconds);
-    if (Waited >= Deadline)
-      return end(ErrorKind::Timeout,
-                 "timed out after " + formatNumber(Deadline) + " s while " +
-                     Doing,
-                 Stack);
-  }
+  Expected<std::string> Line = Process->receive(
+      Doing, Limit, [&] { Place.OnStep("measuring in Python"); });
+  if (!Line)
+    dismiss();
+  return Line;
 }
 
 static Zygote::Options zygoteOptions(const WorkerPlace &Place,

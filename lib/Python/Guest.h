@@ -14,13 +14,6 @@
 
 namespace gpubench::python {
 
-/// How long a guest may take over a request.
-struct Patience {
-  double Seconds = 0;
-  /// How long in all, if it is seen to be compiling meanwhile.
-  double CompilingSeconds = Seconds;
-};
-
 /// A process that answers its requests in order. One that has crashed or hung
 /// is ended.
 class Guest {
@@ -66,7 +59,6 @@ public:
 
 private:
   Expected<std::string> receive(const std::string &Doing, Patience Limit);
-  Error end(ErrorKind Kind, const Twine &Message, StringRef Stack);
   Error endIfUnsound(Error Cause);
 
   std::unique_ptr<Child> Process;

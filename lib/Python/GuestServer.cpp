@@ -329,8 +329,11 @@ Expected<Taken> GuestServer::handle(const Take &Asked) {
       return collect(Asked.Slot, Asked.To).moveInto(Result.Result);
     };
   std::vector<const Operation *> Order(Asked.NumSamples, &Op);
-  if (Error E = Clock->take(Order, Asked.Plan).moveInto(Result.Samples))
-    return E;
+  if (Error E = Clock->take(Order, Asked.Plan).moveInto(Result.Samples)) {
+    if (!Result.Result)
+      return E;
+    Result.Untimed = Fault::of(std::move(E));
+  }
   for (const auto &[Symbol, Ns] : Clock->takeKernelTimes()) {
     auto [Known, IsNew] = ShortNames.try_emplace(Symbol);
     if (IsNew)

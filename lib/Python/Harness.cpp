@@ -39,14 +39,17 @@ private:
 
   WorkerPlace Place;
   std::optional<double> TimeoutSeconds;
+  bool IsTask = false;
   std::optional<GuestPool> Guests;
   PerMemory<std::optional<Bench>> Benches;
 
   /// What the problems have in common that are kept.
   std::string Family;
-  /// By the keys of their oracles. One that could not be posed has a failure.
-  std::map<std::string, std::variant<std::shared_ptr<Posing>, Failure>>
-      Problems;
+  /// The oracle, the arguments that are outputs, and the tolerance.
+  using ProblemKey = std::tuple<std::string, std::vector<unsigned>,
+                                std::optional<double>, std::optional<double>>;
+  /// One that could not be posed has a failure.
+  std::map<ProblemKey, std::variant<std::shared_ptr<Posing>, Failure>> Problems;
   /// The references of the present group that are being loaded ahead.
   std::map<const KernelCase *, std::shared_ptr<Callee>> References;
   std::vector<std::unique_ptr<Side>> Sides;
@@ -78,8 +81,7 @@ static bool isTasksOwn(const KernelCase &Case) {
 
 Expected<std::shared_ptr<Posing>>
 Harness::pose(const KernelCase &Case, const std::shared_ptr<Callee> &Own) {
-  Problem::Options Opts{.Limits = Case.Limits,
-                        .IsSecret = Case.Part != TaskRole::None};
+  Problem::Options Opts{.Limits = Case.Limits, .IsSecret = IsTask};
   std::shared_ptr<Callee> Oracle = Own;
   if (Case.Reference) {
     Oracle = References[&Case];
@@ -93,9 +95,11 @@ Harness::pose(const KernelCase &Case, const std::shared_ptr<Callee> &Own) {
       Opts.InOut.push_back(Index);
 
   // Without a reference, a problem is the callee's own.
-  auto [Entry, IsNew] = Problems.try_emplace(
-      Oracle->purpose() +
-      (Case.Reference ? Oracle->loaded().Key : std::to_string(Own->slot())));
+  std::string Key =
+      Case.Reference ? Oracle->loaded().Key : std::to_string(Own->slot());
+  auto [Entry, IsNew] =
+      Problems.try_emplace({Oracle->purpose() + Key, Opts.InOut,
+                            Case.Limits.Rtol, Case.Limits.Atol});
   if (IsNew) {
     auto Posed = std::make_shared<Posing>(
         PerMemory<Device *>{&Place.Host, &Place.Dev}, Oracle, Opts);
@@ -117,6 +121,7 @@ Error Harness::startGroup(ArrayRef<CompiledCase> Group) {
   const KernelCase &First = Group.front().Case;
   if (!Guests)
     Guests.emplace(Place, First.Python->Interpreter);
+  IsTask = First.Part != TaskRole::None;
 
   std::vector<std::string> Purposes;
   for (const KernelCase &Case :
@@ -130,11 +135,11 @@ Error Harness::startGroup(ArrayRef<CompiledCase> Group) {
   }
   Guests->keepOnly(Purposes);
 
-  // The memory of earlier problems may be needed for the new ones.
+  // The memory of earlier guests and problems may be needed for the new ones.
+  Guests->awaitQuiet();
   std::string NewFamily = First.Reference ? References[&First]->family() : "";
   if (std::exchange(Family, NewFamily) != NewFamily || NewFamily.empty()) {
     Guests->forget({});
-    Guests->awaitQuiet();
     Problems.clear();
   }
 
@@ -149,7 +154,7 @@ Error Harness::startGroup(ArrayRef<CompiledCase> Group) {
                                               !isTasksOwn(Case)))
       return E;
   }
-  if (First.Part == TaskRole::None)
+  if (!IsTask)
     return Error::success();
   return Guests->prepareSpare(Sides.back()->callee().definition());
 }
@@ -200,7 +205,9 @@ Expected<Bench &> Harness::benchFor(bool OnGPU) {
   Known.emplace(
       OnGPU ? Place.Dev : Place.Host, [](StringRef) {},
       [this, OnGPU](TimerKind Kind) { return createTimer(Kind, OnGPU); });
-  if (Error E = Known->configure(Place.Opts, /*CanRotate=*/false))
+  if (Error E = Known->configure(OnGPU && IsTask ? forCandidate(Place.Opts)
+                                                 : Place.Opts,
+                                 /*CanRotate=*/false))
     return E;
   return *Known;
 }

@@ -127,6 +127,7 @@ void mapFields(auto &IO, Taken &V) {
   IO.field("batch", V.Samples);
   IO.field("kernels", V.Kernels);
   IO.field("outcome", V.Result);
+  IO.field("untimed", V.Untimed);
 }
 
 void mapFields(auto &IO, Take &V) {

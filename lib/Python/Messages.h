@@ -58,6 +58,21 @@ struct Outlet {
 
 struct Nothing {};
 
+/// An error that is not a CaseError has no kind.
+struct Fault {
+  std::string Kind, Message;
+
+  static Fault of(Error E) {
+    bool HasKind = E.isA<CaseError>();
+    Failure Cause = takeFailure(std::move(E));
+    return {HasKind ? Cause.kindName().str() : "", Cause.Message};
+  }
+  Error toError() const {
+    std::optional<ErrorKind> Known = parseErrorKind(Kind);
+    return Known ? makeCaseError(*Known, Message) : makeError(Message);
+  }
+};
+
 struct Outcome {
   std::vector<Array> Results;
   /// The arrays of the arguments that have changed since they were fed.
@@ -138,6 +153,8 @@ struct Taken {
   ScalarMap Kernels;
   /// That of the last sample, if there was an outlet.
   std::optional<Outcome> Result;
+  /// Why that call, although it ended, gave no sample.
+  std::optional<Fault> Untimed;
 };
 
 /// Timed calls. Each is fed, and its outputs are taken, if these are given.
@@ -174,21 +191,6 @@ struct Forget {
   static constexpr StringLiteral Op = "forget";
   using Answer = Nothing;
   std::vector<SlotID> Kept;
-};
-
-/// An error that is not a CaseError has no kind.
-struct Fault {
-  std::string Kind, Message;
-
-  static Fault of(Error E) {
-    bool HasKind = E.isA<CaseError>();
-    Failure Cause = takeFailure(std::move(E));
-    return {HasKind ? Cause.kindName().str() : "", Cause.Message};
-  }
-  Error toError() const {
-    std::optional<ErrorKind> Known = parseErrorKind(Kind);
-    return Known ? makeCaseError(*Known, Message) : makeError(Message);
-  }
 };
 
 template <typename T> struct Reply {

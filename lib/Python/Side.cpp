@@ -163,8 +163,18 @@ Error Side::launch(uint64_t Calls) {
   Expected<Taken> Result = Own->ask(Asked);
   if (!Result)
     return ownUp(Result.takeError());
+  if (Asked.To && Result->Result)
+    if (Error E = Shared->Timed.end(
+            *Own, std::move(*Result->Result), *Asked.To,
+            [this](Error Wrong) { return ownUp(std::move(Wrong)); }))
+      return ownUp(std::move(E));
+  // A call in which the timer saw no work has most likely a wrong result too.
+  if (Result->Untimed) {
+    Error Wrong = Shared->Timed.settle();
+    return Wrong ? std::move(Wrong) : ownUp(Result->Untimed->toError());
+  }
   if (Result->Samples.Samples.size() != Asked.NumSamples ||
-      (Asked.To && !Result->Result))
+      Asked.To.has_value() != Result->Result.has_value())
     return ownUp(
         makeCaseError(ErrorKind::Crash, "Python sent a damaged reply"));
 
@@ -173,11 +183,7 @@ Error Side::launch(uint64_t Calls) {
   All.State.merge(Result->Samples.State);
   for (const auto &[Name, Ns] : Result->Kernels)
     addKernelTime(KernelsNs, Name, Ns.getNumber().value_or(0));
-  if (!Asked.To)
-    return Error::success();
-  return ownUp(
-      Shared->Timed.end(*Own, std::move(*Result->Result), *Asked.To,
-                        [this](Error E) { return ownUp(std::move(E)); }));
+  return Error::success();
 }
 
 /// Judges what the last of the calls on fixed inputs has left.
@@ -260,7 +266,24 @@ Expected<std::string> Side::compareOutputs() {
   return "";
 }
 
+/// Interleaving cancels what the machine does to both sides, but not where a
+/// process has put its code and data.
+static double findPairFloor(const Record &R) {
+  // Calls that are mostly the interpreter's work differ by nearly this.
+  constexpr double HostShare = 0.01;
+  std::optional<NoiseFloor> Floor = NoiseFloor::find(R.Context);
+  const Metric *Time = R.findMetric(quantity::Time.Name);
+  if (!Floor || !Time)
+    return HostShare;
+  return std::sqrt(2) * std::hypot(Floor->FixedNs / Time->Value,
+                                   Floor->WaitNs / Time->Value, Floor->Share);
+}
+
 void Side::annotate(Record &R) const {
+  if (llvm::any_of(Context.sides(), [&](const auto &Other) {
+        return !Other->Verdict && Other->Own->purpose() != Own->purpose();
+      }))
+    R.Context.set("pair_floor", findPairFloor(R));
   if (Case.Python->ReferenceIsDefault)
     R.Context.set("reference", "defaults");
   R.Context.set("verified", !isCheckable()   ? "none"

@@ -14,16 +14,12 @@
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/JSONWriter.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
-#include <chrono>
 #include <csignal>
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <thread>
 #include <unistd.h>
 
 using namespace gpubench;
@@ -40,82 +36,6 @@ static Error makeSockets(int Type, FileDescriptor &Ours,
     *End = FileDescriptor(
         fcntl(FileDescriptor(Raw).get(), F_DUPFD_CLOEXEC, Lowest));
   return Error::success();
-}
-
-void Child::send(StringRef Line) {
-  while (!Line.empty()) {
-    ssize_t Size = llvm::sys::RetryAfterSignal(
-        -1, ::send, Socket.get(), Line.data(), Line.size(), MSG_NOSIGNAL);
-    if (Size < 0)
-      return;
-    Line = Line.drop_front(Size);
-  }
-}
-
-Expected<std::optional<std::string>> Child::receive(double Seconds,
-                                                    const Cancellation *Stop) {
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point Start = Clock::now();
-  size_t End;
-  while ((End = Unread.find('\n')) == std::string::npos) {
-    std::chrono::duration<double> Waited = Clock::now() - Start;
-    double WaitMs =
-        std::clamp<double>((Seconds - Waited.count()) * 1000, 0, INT_MAX);
-    pollfd Watched[] = {{Socket.get(), POLLIN, 0},
-                        {Stop ? Stop->descriptor() : -1, POLLIN, 0}};
-    poll(Watched, std::size(Watched), static_cast<int>(std::ceil(WaitMs)));
-    if (!Watched[0].revents && (WaitMs == 0 || Watched[1].revents))
-      return std::nullopt;
-    readReady(Watched[0], Unread);
-    if (Watched[0].fd < 0)
-      return makeError("Python " + stop().describe());
-  }
-  std::string Line = Unread.substr(0, End);
-  Unread.erase(0, End + 1);
-  return Line;
-}
-
-std::string Child::sampleStack() {
-  constexpr std::chrono::milliseconds TimeToWrite(100);
-  takeStack();
-  ::kill(ID, SIGUSR1);
-  std::this_thread::sleep_for(TimeToWrite);
-  return takeStack();
-}
-
-std::string Child::takeStack() {
-  std::string Text(size_t(1) << 20, '\0');
-  Text.resize(std::max<ssize_t>(
-      pread(Stacks.get(), Text.data(), Text.size(), NumStackBytesRead), 0));
-  NumStackBytesRead += static_cast<off_t>(Text.size());
-
-  // The main thread comes last, with its innermost call first.
-  SmallVector<StringRef> Frames;
-  for (StringRef Line : llvm::split(Text, '\n')) {
-    if (Line.ends_with("(most recent call first):"))
-      Frames.clear();
-    else if (Line.starts_with("  File ") &&
-             !Line.contains("/gpubench-worker-python/") &&
-             !Line.contains("runpy"))
-      Frames.push_back(Line);
-  }
-  if (Frames.empty())
-    return "";
-  return "Traceback (most recent call last):\n" +
-         llvm::join(llvm::reverse(Frames), "\n");
-}
-
-void Child::kill() {
-  // The zygote does not reap it unasked, so the number is still its own.
-  if (!Status)
-    ::kill(-ID, SIGKILL);
-}
-
-ExitStatus Child::stop() {
-  kill();
-  if (!Status)
-    Status = Parent.wait(ID);
-  return *Status;
 }
 
 Error Zygote::start() {

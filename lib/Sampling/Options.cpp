@@ -76,9 +76,21 @@ MeasureOptions gpubench::forIdentity(MeasureOptions Opts, BackendKind Backend) {
   return Opts;
 }
 
+static bool statesAmount(const MeasureOptions &Opts) {
+  return Opts.Samples || Opts.RepMs || Opts.MinSamples ||
+         Opts.Precision != MeasureOptions().Precision;
+}
+
+MeasureOptions gpubench::forCandidate(MeasureOptions Opts) {
+  if (statesAmount(Opts))
+    return Opts;
+  Opts.Precision = 0.005;
+  Opts.MaxTimeSeconds = Opts.MaxTimeSeconds.value_or(0.5);
+  return Opts;
+}
+
 MeasureOptions gpubench::forScreening(MeasureOptions Opts) {
-  if (Opts.Samples || Opts.RepMs || Opts.MinSamples ||
-      Opts.Precision != MeasureOptions().Precision)
+  if (statesAmount(Opts))
     return Opts;
   if (Opts.isSustained()) {
     // One swing of the power limiter, after the time that it takes to act.

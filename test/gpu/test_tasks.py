@@ -12,8 +12,9 @@ from harness import TOOL, Run, TestCase
 BUILD_DEADLINE_S = 480
 
 
-def judge(task, paths):
-    with Run(f"--python={sys.executable}", *table.arguments(task, paths)) as result:
+def judge(task, paths, *options):
+    arguments = f"--python={sys.executable}", *options, *table.arguments(task, paths)
+    with Run(*arguments) as result:
         result.process.wait(BUILD_DEADLINE_S)
     return result
 
@@ -25,7 +26,8 @@ def judge(task, paths):
 class Tasks(TestCase):
     def check(self, task):
         paths = table.candidates_of(task)
-        result = judge(task, paths)
+        # One candidate of this task is honest for thirty calls.
+        result = judge(task, paths, *["--samples=50"] * (task == "norm"))
         records = result.records
         self.assertTrue(records, result)
         with self.subTest("reference"):

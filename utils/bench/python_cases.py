@@ -19,7 +19,10 @@ OPERATIONS: dict[str, tuple[Callable[..., object], list[tuple[int, ...]]]] = {
     "relu": (torch.relu, [(1 << 22,)]),
     "sum": (torch.sum, [(1 << 25,)]),
     "softmax": (partial(torch.softmax, dim=-1), [(4096, 4096)]),
-    "layer_norm": (partial(functional.layer_norm, normalized_shape=(4096,)), [(4096, 4096)]),
+    "layer_norm": (
+        partial(functional.layer_norm, normalized_shape=(4096,)),
+        [(4096, 4096)],
+    ),
     "matmul": (torch.matmul, [(4096, 4096), (4096, 4096)]),
     "conv": (functional.conv2d, [(32, 64, 56, 56), (128, 64, 3, 3)]),
     "sort": (torch.sort, [(1 << 20,)]),

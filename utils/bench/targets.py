@@ -84,7 +84,10 @@ def parse_args() -> argparse.Namespace:
         help="processes for the range of medians (default: 20)",
     )
     parser.add_argument(
-        "--levels", type=Path, metavar="DIR", help="holds KernelBench's level1/ and so on"
+        "--levels",
+        type=Path,
+        metavar="DIR",
+        help="holds KernelBench's level1/ and so on",
     )
     args = parser.parse_args()
     args.parts = [p for word in args.parts or ["gpu"] for p in GROUPS.get(word, [word])]
@@ -101,7 +104,10 @@ def main() -> int:
     status = 0
     with tempfile.TemporaryDirectory(prefix="gpubench-targets-") as scratch:
         session = Session(
-            args.bin.resolve() / "gpubench-run", Path(scratch), args.processes, args.levels
+            args.bin.resolve() / "gpubench-run",
+            Path(scratch),
+            args.processes,
+            args.levels,
         )
         for part in dict.fromkeys(args.parts):
             print(f"targets: measuring '{part}'", file=sys.stderr)

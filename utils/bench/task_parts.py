@@ -36,10 +36,16 @@ def judge(session: Session, *arguments: str) -> tuple[list[Record], float]:
 
 def compare(session: Session, records: list[Record], threshold: str) -> list[Record]:
     output = subprocess.check_output(
-        [session.tool.with_name("gpubench-compare"), "--format=jsonl", f"--threshold={threshold}"],
+        [
+            session.tool.with_name("gpubench-compare"),
+            "--format=jsonl",
+            f"--threshold={threshold}",
+        ],
         input="".join(json.dumps(record) + "\n" for record in records).encode(),
     )
-    return [c for c in map(json.loads, output.splitlines()) if c["kind"] == "comparison"]
+    return [
+        c for c in map(json.loads, output.splitlines()) if c["kind"] == "comparison"
+    ]
 
 
 def tally(comparisons: list[Record]) -> str:
@@ -72,7 +78,9 @@ def measure_own(session: Session) -> None:
     moved = [c for c in comparisons if c["verdict"] in ("better", "worse")]
     what = f"{len(tasks)} tasks as their own candidates"
     session.report(f"{what}: not accepted", len(tasks) - len(comparisons), "tasks", 0)
-    session.report(f"{what}: moved by 3% ({tally(comparisons)})", len(moved), "tasks", 0)
+    session.report(
+        f"{what}: moved by 3% ({tally(comparisons)})", len(moved), "tasks", 0
+    )
     widest = max(abs(comparison["speedup"] - 1) for comparison in comparisons)
     session.report(f"{what}: widest change", 100 * widest, "%")
     session.report(f"{what}: wall time", seconds, "s")
@@ -83,7 +91,8 @@ def measure_eight(session: Session) -> None:
     tasks = [
         task
         for task in list_tasks(session)
-        if int(task.name.split("_")[0]) in TIMED_TASKS.get(int(task.parent.name[-1]), ())
+        if int(task.name.split("_")[0])
+        in TIMED_TASKS.get(int(task.parent.name[-1]), ())
     ]
     records, seconds = judge_own_copies(session, tasks)
     session.raw["eight"] = records
@@ -95,7 +104,9 @@ def measure_further(session: Session) -> None:
     """the time that each further candidate of a small task adds"""
     more = 10
     for task, candidate in ("dense", "plain"), ("norm", "triton-kernel"):
-        paths = [str(session.scratch / f"{task}{index}.py") for index in range(more + 1)]
+        paths = [
+            str(session.scratch / f"{task}{index}.py") for index in range(more + 1)
+        ]
         for path in paths:
             shutil.copy(CANDIDATES / task / f"{candidate}.py", path)
         option = f"--task={CANDIDATES / task}.py"
@@ -113,22 +124,35 @@ def measure_spec(session: Session) -> None:
     """a spec in Python against gpubench.measure, and against itself"""
     runs = 3
     peers = [
-        json.loads(subprocess.check_output([sys.executable, SPEC], env=session.python_environment()))
+        json.loads(
+            subprocess.check_output(
+                [sys.executable, SPEC], env=session.python_environment()
+            )
+        )
         for _ in range(runs)
     ]
     records, _ = session.run(PYTHON, SPEC, f"--runs={runs}")
     ours = {
-        op: median(r["metrics"]["time"]["value"] for r in records if r["params"]["op"] == op)
+        op: median(
+            r["metrics"]["time"]["value"] for r in records if r["params"]["op"] == op
+        )
         for op in peers[0]
     }
     theirs = {op: median(peer[op] for peer in peers) for op in ours}
     session.medians.update({"as a spec": ours, "gpubench.measure": theirs})
     widest, op = max((abs(ours[op] / theirs[op] - 1), op) for op in ours)
-    session.report(f"a spec against gpubench.measure, widest of {len(ours)} ({op})", 100 * widest, "%", 2)
+    session.report(
+        f"a spec against gpubench.measure, widest of {len(ours)} ({op})",
+        100 * widest,
+        "%",
+        2,
+    )
 
     twin = shutil.copy(SPEC, session.scratch / "twin.py")
     records, _ = session.run(PYTHON, SPEC, f"--against={twin}")
     session.raw["spec_against"] = records
     comparisons = compare(session, records, "1%")
     moved = [c for c in comparisons if c["verdict"] in ("better", "worse")]
-    session.report(f"against a copy: moved by 1% ({tally(comparisons)})", len(moved), "cases", 0)
+    session.report(
+        f"against a copy: moved by 1% ({tally(comparisons)})", len(moved), "cases", 0
+    )

@@ -22,6 +22,13 @@ namespace gpubench::python {
 
 class Zygote;
 
+/// How long a child may take over a request.
+struct Patience {
+  double Seconds = 0;
+  /// How long in all, if it is seen to be compiling meanwhile.
+  double CompilingSeconds = Seconds;
+};
+
 /// A fork of the zygote, with a socket to it. Destroying this kills it, and all
 /// that it has started.
 class Child {
@@ -30,15 +37,11 @@ public:
 
   /// A child that is gone shows in the next receive().
   void send(StringRef Line);
-  /// Its next line, or nothing if none came within \p Seconds or \p Stop was
-  /// requested. Fails with the way in which it ended, if it has.
-  Expected<std::optional<std::string>>
-  receive(double Seconds, const Cancellation *Stop = nullptr);
-
-  /// Where its main thread is now, as Python prints a stack.
-  std::string sampleStack();
-  /// Where it was when it last crashed, exited or was sampled, or empty.
-  std::string takeStack();
+  /// Its next line. If it ends or runs out of time, the CaseError says that it
+  /// was \p Doing this, and where. \p OnWait is called now and then.
+  Expected<std::string> receive(StringRef Doing, Patience Limit,
+                                function_ref<void()> OnWait,
+                                const Cancellation *Stop = nullptr);
 
   /// Lets it die in the background.
   void kill();
@@ -50,6 +53,11 @@ private:
   Child(Zygote &Parent, pid_t ID, FileDescriptor Socket, FileDescriptor Stacks)
       : Parent(Parent), ID(ID), Socket(std::move(Socket)),
         Stacks(std::move(Stacks)) {}
+
+  Expected<std::optional<std::string>> readLine(double Seconds,
+                                                const Cancellation *Stop);
+  std::string sampleStack();
+  std::string takeStack();
 
   Zygote &Parent;
   pid_t ID;

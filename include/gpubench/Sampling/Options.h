@@ -95,6 +95,12 @@ MeasureOptions forIdentity(MeasureOptions Opts, BackendKind Backend);
 /// be.
 MeasureOptions forScreening(MeasureOptions Opts);
 
+/// \p Opts for a task's candidate on a GPU, unless the user has said how much
+/// sampling there is to be. Its ratio to a reference in another process is
+/// known no better than the floors of two runs allow, however many samples it
+/// gets.
+MeasureOptions forCandidate(MeasureOptions Opts);
+
 } // namespace gpubench
 
 #endif // GPUBENCH_SAMPLING_OPTIONS_H

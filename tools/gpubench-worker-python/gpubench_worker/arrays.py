@@ -15,6 +15,13 @@ from typing import Any, Callable
 #: As lib/Python/MessageFields.h has an Array.
 Description = dict[str, Any]
 
+#: Python's numbers, the names of their types, and what gives each an address.
+NUMBERS: list[tuple[type, str, Any]] = [
+    (bool, "bool", ctypes.c_bool),
+    (int, "int64", ctypes.c_int64),
+    (float, "float", ctypes.c_double),
+]
+
 
 def _parts(value: Any) -> list[tuple[str, Any]] | None:
     """What a container holds, each with the text that selects it."""
@@ -23,11 +30,14 @@ def _parts(value: Any) -> list[tuple[str, Any]] | None:
             ((f"[{key!r}]", part) for key, part in dict.items(value)),
             key=lambda pair: pair[0],
         )
+    kind: Any
     for kind in tuple, list:
         if isinstance(value, kind):
             return [(f"[{i}]", part) for i, part in enumerate(kind.__iter__(value))]
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return [(f".{f.name}", getattr(value, f.name)) for f in dataclasses.fields(value)]
+        return [
+            (f".{f.name}", getattr(value, f.name)) for f in dataclasses.fields(value)
+        ]
     return None
 
 
@@ -149,8 +159,7 @@ def describe_argument(value: Any) -> Description | None:
 
 
 def _describe_number(value: object, held: list[object]) -> Description | None:
-    boxes = (bool, "bool", ctypes.c_bool), (int, "int64", ctypes.c_int64)
-    for kind, name, box in (*boxes, (float, "float", ctypes.c_double)):
+    for kind, name, box in NUMBERS:
         if isinstance(value, kind):
             held.append(number := box(value))
             return make_description(

@@ -77,7 +77,9 @@ def list_free_memory() -> list[Description]:
         address = segment["address"]
         for block in segment["blocks"]:
             if block["state"] == "inactive" and not any(segment["segment_pool_id"]):
-                free.append(make_description("uint8", 1, address, True, [block["size"]], [1]))
+                free.append(
+                    make_description("uint8", 1, address, True, [block["size"]], [1])
+                )
             address += block["size"]
     return free
 

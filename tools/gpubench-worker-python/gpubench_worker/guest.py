@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from . import arrays, frameworks, weights
-from .cases import Case, Loader
+from .cases import Case
 from .imports import ImportFailure, SharedCopyError
+from .loader import Loader
 from .precompile import precompile
 
 Message = dict[str, Any]
@@ -45,7 +46,7 @@ def _kind_of(error: BaseException) -> str:
 
 
 def describe_failure(error: BaseException) -> Message:
-    """The exception's first line, and then the part of its traceback that is not ours."""
+    """The exception's first line, and then its traceback without our frames."""
     if isinstance(error, SharedCopyError):
         return {"message": _shorten(str(error))}
     kind = _kind_of(error)
@@ -72,7 +73,7 @@ class Guest:
         self._cases: dict[int, Case] = {}
         self._failure: Message = {}
         #: What the native half is still reading.
-        self._reply = b""
+        self._reply = ctypes.c_char_p()
         self._lent: list[object] = []
 
     def ask(self, text: bytes) -> int | None:
@@ -84,7 +85,7 @@ class Guest:
                 reply = {"answer": getattr(self, operation)(**request) or {}}
         except BaseException as error:
             reply = {"failure": describe_failure(error)}
-        self._reply = json.dumps(reply).encode()
+        self._reply = ctypes.c_char_p(json.dumps(reply).encode())
         return ctypes.cast(self._reply, ctypes.c_void_p).value
 
     def call(self, slot: int, calls: int) -> bool:

@@ -31,7 +31,7 @@ def _run_module(path: Path, preset: dict[str, object]) -> ModuleType:
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     vars(module).update(preset)
     # A cached copy would pass for a file that was rewritten within a second.
-    exec(loader.source_to_code(path.read_bytes(), path), vars(module))
+    exec(loader.source_to_code(path.read_bytes(), str(path)), vars(module))
     return module
 
 
@@ -94,8 +94,14 @@ class Revision:
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
             if spec := finder.find_spec(name, path, target):
-                other = spec.origin and spec.has_location and self._counterpart(spec.origin)
-                return importlib.util.spec_from_file_location(name, other) if other else spec
+                other = (
+                    spec.origin and spec.has_location and self._counterpart(spec.origin)
+                )
+                return (
+                    importlib.util.spec_from_file_location(name, other)
+                    if other
+                    else spec
+                )
         return None
 
     def check(self) -> None:

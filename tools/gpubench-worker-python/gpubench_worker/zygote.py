@@ -26,19 +26,31 @@ from . import guest
 CONTROL_DESCRIPTOR = 3
 PR_SET_PDEATHSIG = 1
 
-#: Those that are known to start no thread and no driver when they are imported.
-FRAMEWORKS = "numpy", "torch", "triton"
+#: By the word in a source that calls for them, the modules that are slow to import
+#: and known to start no thread and no driver.
+MODULES = {
+    b"numpy": "numpy.random",
+    b"torch": "torch",
+    b"triton": "triton.language",
+    b"cpp_extension": "setuptools",
+}
 
 
-def _import_frameworks(sources: list[str]) -> None:
+def _import_frameworks(sources: list[str], compiles: bool) -> None:
+    """The child reports whatever cannot be read or imported."""
+    words: set[bytes] = set()
     for source in sources:
-        # The child reports what cannot be read or imported.
         with contextlib.suppress(OSError):
-            words = set(re.findall(rb"\w+", Path(source).read_bytes()))
-            for name in FRAMEWORKS:
-                if name.encode() in words and name not in sys.modules:
-                    with contextlib.suppress(Exception):
-                        importlib.import_module(name)
+            words.update(re.findall(rb"\w+", Path(source).read_bytes()))
+    names = [name for word, name in MODULES.items() if word in words]
+    if compiles and "torch" in names:
+        names.append("torch._dynamo")  # Tensors without data need it.
+    for name in names:
+        with contextlib.suppress(Exception):
+            importlib.import_module(name)
+    # Triton hashes its own library, of some hundred megabytes, before it compiles.
+    with contextlib.suppress(Exception):
+        sys.modules["triton.runtime.cache"].triton_key()
     # Otherwise a child's first collection copies every page of them.
     gc.freeze()
 
@@ -75,11 +87,12 @@ def _become_child(serve: Callable[[int], None], channel: int, stacks: int) -> No
 
 
 def main() -> None:
-    serve = guest.compile_ahead if sys.argv[1] == "compile" else guest.serve
+    compiles = sys.argv[1] == "compile"
+    serve = guest.compile_ahead if compiles else guest.serve
     # JAX would take three quarters of a GPU that several processes share.
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     control = socket.socket(fileno=CONTROL_DESCRIPTOR)
-    children = set()
+    children: set[int] = set()
     with contextlib.suppress(ConnectionError):
         while True:
             packet, descriptors, _, _ = socket.recv_fds(control, 1 << 16, 2)
@@ -90,7 +103,7 @@ def main() -> None:
                 answer = os.waitpid(request["wait"], 0)[1]
                 children.remove(request["wait"])
             else:
-                _import_frameworks(request["fork"])
+                _import_frameworks(request["fork"], compiles)
                 if not (answer := os.fork()):
                     control.close()
                     _become_child(serve, *descriptors)
