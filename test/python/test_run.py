@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import sys
 import threading
 import time
 
@@ -101,3 +102,13 @@ void stall(void) {
         gpubench.run("stall.c", timeout=60)
     with pytest.raises(ProcessLookupError):
         os.kill(int((tmp_path / "pid").read_text()), 0)
+
+
+def test_python_code_runs_in_this_interpreter(tmp_path):
+    (tmp_path / "which.py").write_text("""'gpubench {"entry": "work"}'
+import pathlib, sys
+pathlib.Path(__file__).with_name("interpreter").write_text(sys.executable)
+def work(): return sum(range(100))
+""")
+    assert gpubench.run("which.py", vary_inputs=False, **QUICK).one("work").ok
+    assert (tmp_path / "interpreter").read_text() == sys.executable
