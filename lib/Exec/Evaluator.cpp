@@ -252,6 +252,9 @@ Error Evaluator::begin(const HeldGroup &Group,
       return E;
     if (Error E = A.Owner.finishBuild(A.Cases))
       return E;
+    if (A.Cases.front()->Planned.Case.Part == TaskRole::Yardstick &&
+        !A.Cases.back()->Results.empty())
+      A.Cases.front()->skip("its candidate did not build");
     for (ActiveCase *Case : A.Cases) {
       if (Opts.BuildOnly && Case->Results.empty())
         Case->skip("built, not measured");

@@ -145,9 +145,6 @@ Error KernelExecutor::finishBuild(ArrayRef<ActiveCase *> Sides) {
   for (ActiveCase *Side : Sides)
     if (Error E = takeCode(*Side))
       return E;
-  if (Sides.front()->Planned.Case.Part == TaskRole::Yardstick &&
-      !Sides.back()->Results.empty())
-    Sides.front()->skip("its candidate did not build");
   return Error::success();
 }
 

@@ -50,7 +50,8 @@ private:
   ExecutorContext Job;
   std::optional<python::Zygote> Parent;
   llvm::StringMap<bool> Compiles;
-  bool HasCase = false;
+  /// Whether that has imported the frameworks, which takes seconds.
+  std::atomic<bool> IsParentReady = false;
   /// Builds of an earlier one do not start.
   std::atomic<unsigned> Generation = 0;
 
@@ -77,6 +78,7 @@ bool PythonExecutor::compiles(const KernelCase &Case) {
 std::string PythonExecutor::build(const python::Definition &What,
                                   double TimeoutSeconds) {
   auto Process = expectedToOptional(Parent->fork(What.sources()));
+  IsParentReady = true;
   if (!Process)
     return "";
   (*Process)->send(What.encode());
@@ -93,11 +95,7 @@ std::string PythonExecutor::build(const python::Definition &What,
 
 void PythonExecutor::startBuild(ActiveCase &Case) {
   const KernelCase &Code = Case.Planned.Case;
-  if (Code.Part == TaskRole::Reference || Code.Part == TaskRole::Yardstick)
-    return;
-  // The worker has nothing else to do than to compile the first case itself.
-  bool IsFirst = !std::exchange(HasCase, true);
-  if ((IsFirst && !Job.Opts.BuildOnly) || !compiles(Code))
+  if (Code.isTasksReference() || !compiles(Code))
     return;
   if (!Parent)
     Parent.emplace(python::Zygote::Options{Code.Python->Interpreter,
@@ -125,10 +123,14 @@ void PythonExecutor::startBuild(ActiveCase &Case) {
   });
 }
 
+static bool isDone(const Ticket &Build) {
+  return Build.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
 bool PythonExecutor::isBuilt(const ActiveCase &Case) const {
   const auto *Build = std::any_cast<Ticket>(&Case.State);
-  return !Build ||
-         Build->wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  // The worker compiles the first cases sooner by itself.
+  return !Build || isDone(*Build) || (!IsParentReady && !Job.Opts.BuildOnly);
 }
 
 void PythonExecutor::setPaused(bool Pauses) {
@@ -141,7 +143,7 @@ void PythonExecutor::setPaused(bool Pauses) {
 Error PythonExecutor::finishBuild(ArrayRef<ActiveCase *> Sides) {
   for (ActiveCase *Side : Sides)
     if (const auto *Build = std::any_cast<Ticket>(&Side->State);
-        Build && !Build->get().empty())
+        Build && isDone(*Build) && !Build->get().empty())
       Side->fail({ErrorKind::Compile, Build->get()});
   return Error::success();
 }

@@ -75,10 +75,6 @@ std::shared_ptr<Callee> Harness::makeEntry(const KernelCase &Case) {
                                   TimeoutSeconds);
 }
 
-static bool isTasksOwn(const KernelCase &Case) {
-  return Case.Part == TaskRole::Reference || Case.Part == TaskRole::Yardstick;
-}
-
 Expected<std::shared_ptr<Posing>>
 Harness::pose(const KernelCase &Case, const std::shared_ptr<Callee> &Own) {
   Problem::Options Opts{.Limits = Case.Limits, .IsSecret = IsTask};
@@ -130,7 +126,7 @@ Error Harness::startGroup(ArrayRef<CompiledCase> Group) {
       Purposes.push_back((References[&Case] = makeReference(Case))->purpose());
     Sides.push_back(std::make_unique<Side>(
         static_cast<SideContext &>(*this), Case,
-        isTasksOwn(Case) ? References[&Case] : makeEntry(Case)));
+        Case.isTasksReference() ? References[&Case] : makeEntry(Case)));
     Purposes.push_back(Sides.back()->callee().purpose());
   }
   Guests->keepOnly(Purposes);
@@ -151,7 +147,7 @@ Error Harness::startGroup(ArrayRef<CompiledCase> Group) {
                       : Error::success())
       return E;
     if (Error E = Each->callee().startLoading(/*WarmsUp=*/Case.Reference &&
-                                              !isTasksOwn(Case)))
+                                              !Case.isTasksReference()))
       return E;
   }
   if (!IsTask)

@@ -77,7 +77,7 @@ Error Side::verify() {
   if (!Shared->Loopholes && (isInTask() || !Posed.isRepeatable()))
     if (Error E = Posed.findLoopholes(*Kinds).moveInto(Shared->Loopholes))
       return E;
-  if (Case.Part == TaskRole::Reference || Case.Part == TaskRole::Yardstick) {
+  if (Case.isTasksReference()) {
     Own = Posed.oracle();
     return Error::success();
   }
@@ -271,12 +271,15 @@ Expected<std::string> Side::compareOutputs() {
 static double findPairFloor(const Record &R) {
   // Calls that are mostly the interpreter's work differ by nearly this.
   constexpr double HostShare = 0.01;
+  // Where its buffers lie moves a kernel of some microseconds by about this,
+  // which the floor of a kernel with the same buffers in each run leaves out.
+  constexpr double PlacementNs = 64;
   std::optional<NoiseFloor> Floor = NoiseFloor::find(R.Context);
   const Metric *Time = R.findMetric(quantity::Time.Name);
   if (!Floor || !Time)
     return HostShare;
-  return std::sqrt(2) * std::hypot(Floor->FixedNs / Time->Value,
-                                   Floor->WaitNs / Time->Value, Floor->Share);
+  double FixedNs = std::hypot(Floor->FixedNs, Floor->WaitNs, PlacementNs);
+  return std::sqrt(2) * std::hypot(FixedNs / Time->Value, Floor->Share);
 }
 
 void Side::annotate(Record &R) const {

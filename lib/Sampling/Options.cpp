@@ -85,7 +85,7 @@ MeasureOptions gpubench::forCandidate(MeasureOptions Opts) {
   if (statesAmount(Opts))
     return Opts;
   Opts.Precision = 0.005;
-  Opts.MaxTimeSeconds = Opts.MaxTimeSeconds.value_or(0.5);
+  Opts.MaxTimeSeconds = Opts.MaxTimeSeconds.value_or(0.4);
   return Opts;
 }
 

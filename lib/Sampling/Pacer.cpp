@@ -101,7 +101,7 @@ Error Pacer::begin(Timer &Clock) {
   LeastStretch = 1;
   BusyNs = 0;
   HasResigned = false;
-  NumReturns = 0;
+  NumReturns = NumContrary = 0;
   PatienceSeconds = 2;
   return recover(Clock, /*AfterFall=*/false);
 }
@@ -153,20 +153,23 @@ Error Pacer::observe(Timer &Clock, const Batch &Taken, size_t NumRounds,
   BusyNs = Distribution(readingsOf(Taken.Samples, quantity::BusyTime)).mean();
   if (BusyNs == 0)
     return Error::success();
-  if (!hasFallen(Taken, NumRounds)) {
-    // Each change of mind costs the samples so far.
-    constexpr unsigned MostReturns = 3;
-    if (HasResigned && NumReturns++ < MostReturns)
-      HasResigned = IsStuck = false;
+  bool HasFallen = hasFallen(Taken, NumRounds);
+  bool CanRestMore = !HasResigned && RestNs < longestRestNs(BusyNs);
+  // Each change of mind costs the samples so far, and a batch of a slow kernel
+  // is one round, which may be a chance dip.
+  constexpr unsigned MostReturns = 3, FewestContrary = 2;
+  NumContrary =
+      HasFallen == HasResigned || CanRestMore ? 0 : NumContrary + NumRounds;
+  if (NumContrary >= FewestContrary &&
+      (HasFallen || NumReturns++ < MostReturns)) {
+    HasResigned = HasFallen;
+    IsStuck &= HasFallen;
+    NumContrary = 0;
+  }
+  if (!HasFallen)
     steerByPower(Clock, Seconds);
+  if (!HasFallen || !CanRestMore)
     return Error::success();
-  }
-  if (HasResigned)
-    return Error::success();
-  if (RestNs >= longestRestNs(BusyNs)) {
-    HasResigned = true;
-    return Error::success();
-  }
   LeastStretch = Stretch = 2 * (BusyNs + NaturalGapNs + RestNs) / BusyNs;
   SteadySeconds = 0;
   return recover(Clock, /*AfterFall=*/true);

@@ -263,7 +263,7 @@ Error Sampler::collect(MutableArrayRef<Operation> Sides, Measurement &Result) {
   double Patience = std::max(Opts.MaxTimeSeconds.value_or(0),
                              MeasureOptions::DefaultMaxTimeSeconds);
   // The pacer may need a few batches, however long they are, to find its rest.
-  constexpr size_t FewestInVain = 6;
+  constexpr size_t FewestInVain = 8;
   auto WantedClock = [&] {
     return std::pair(Rests.peakHz(), Rests.hasResigned());
   };
@@ -302,10 +302,8 @@ Error Sampler::collect(MutableArrayRef<Operation> Sides, Measurement &Result) {
 
     size_t NumKept = Result.numRounds();
     // Whatever the rule, a device that gives nothing usable is not waited for.
-    if (NumKept == NumBefore) {
-      Patience -= Taken->Seconds;
-      ++NumInVain;
-    }
+    NumInVain = NumKept == NumBefore ? NumInVain + 1 : 0;
+    Patience -= NumInVain ? Taken->Seconds : 0;
     if (Patience <= 0 && NumInVain >= FewestInVain) {
       if (NumKept >= Rule.fewest())
         Result.StoppedBy = StopReason::MaxTime;

@@ -132,6 +132,7 @@ def measure_spec(session: Session) -> None:
         for _ in range(runs)
     ]
     records, _ = session.run(PYTHON, SPEC, f"--runs={runs}")
+    session.raw["spec"] = {"spec": records, "measure": peers}
     ours = {
         op: median(
             r["metrics"]["time"]["value"] for r in records if r["params"]["op"] == op
@@ -149,9 +150,14 @@ def measure_spec(session: Session) -> None:
     )
 
     twin = shutil.copy(SPEC, session.scratch / "twin.py")
-    records, _ = session.run(PYTHON, SPEC, f"--against={twin}")
+    records, _ = session.run(PYTHON, SPEC, f"--against={twin}", f"--runs={runs}")
     session.raw["spec_against"] = records
-    comparisons = compare(session, records, "1%")
+    size = len(records) // runs
+    comparisons = [
+        comparison
+        for start in range(0, len(records), size)
+        for comparison in compare(session, records[start : start + size], "1%")
+    ]
     moved = [c for c in comparisons if c["verdict"] in ("better", "worse")]
     session.report(
         f"against a copy: moved by 1% ({tally(comparisons)})", len(moved), "cases", 0

@@ -175,6 +175,9 @@ struct KernelCase {
   TaskRole Part = TaskRole::None;
   std::optional<PythonCalls> Python;
 
+  bool isTasksReference() const {
+    return Part == TaskRole::Reference || Part == TaskRole::Yardstick;
+  }
   ArrayRef<Argument> referenceArgs() const {
     return DefaultArgs.empty() ? Args : DefaultArgs;
   }

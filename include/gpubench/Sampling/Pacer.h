@@ -67,6 +67,8 @@ private:
   bool HasResigned = false;
   /// How often it has been back at the peak after that.
   unsigned NumReturns = 0;
+  /// How many of the latest rounds speak for changing that.
+  size_t NumContrary = 0;
 };
 
 } // namespace gpubench

@@ -50,8 +50,12 @@ def make_on_gpu(make: Callable[[], T], value: int) -> T:
 
     if torch.cuda.is_available():
         seed(value)
-        with contextlib.suppress(Exception), torch.device("cuda"):
-            return make()
+        try:
+            with torch.device("cuda"):
+                return make()
+        except Exception as error:
+            if isinstance(error, torch.cuda.OutOfMemoryError):
+                raise
     seed(value)
     return make()
 
@@ -59,6 +63,21 @@ def make_on_gpu(make: Callable[[], T], value: int) -> T:
 def _torch_on_gpu() -> Any:
     torch = sys.modules.get("torch")
     return torch if torch and torch.cuda.is_initialized() else None
+
+
+@functools.cache
+def _side_stream(torch: Any) -> Any:
+    return torch.cuda.Stream()
+
+
+def allocating_apart() -> contextlib.AbstractContextManager[object]:
+    """Allocates from another pool of PyTorch's than calls do: another stream's.
+
+    Otherwise a small tensor that lives on would split the block of a huge input,
+    and the next draw would need a second one. The caller must await the device.
+    """
+    torch = _torch_on_gpu()
+    return torch.cuda.stream(_side_stream(torch)) if torch else contextlib.nullcontext()
 
 
 def list_free_memory() -> list[Description]:

@@ -108,7 +108,8 @@ class Guest:
     def draw(self, slot: int, seed: int | None = None) -> Message:
         case = self._cases[slot]
         self._lent = []
-        drawn = case.arguments if seed is None else case.draw(seed)
+        with frameworks.allocating_apart():
+            drawn = case.arguments if seed is None else case.draw(seed)
         self._lent = [drawn]
         return case.describe(drawn)
 

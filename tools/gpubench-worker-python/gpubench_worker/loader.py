@@ -110,7 +110,7 @@ class Loader:
         torch.set_grad_enabled(False)
 
         def build() -> Any:
-            settings = frameworks.make_on_gpu(
+            settings: Any = frameworks.make_on_gpu(
                 _find(task, "get_init_inputs"), USUAL_SEED
             )
             settings = arrays.map_leaves(_move_to_gpu, settings)
