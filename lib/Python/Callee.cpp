@@ -62,6 +62,14 @@ Error Callee::load() {
   return E;
 }
 
+void Callee::unload() {
+  if (Host)
+    Host->dismiss();
+  Host.reset();
+  State.reset();
+  IsLoading = IsWarmingUp = false;
+}
+
 Error Callee::finishWarmUp() {
   if (Error E = load(); E || !std::exchange(IsWarmingUp, false))
     return E;

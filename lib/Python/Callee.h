@@ -36,10 +36,8 @@ public:
   /// Whether it is still in the guest that load() put it in.
   bool isLoaded() const { return State && Host->isAlive(); }
 
-  void dismissGuest() {
-    if (Host)
-      Host->dismiss();
-  }
+  /// Ends its guest.
+  void unload();
 
   /// Bounds each call by what the reference takes, apart from compiling.
   void limitCalls(double ReferenceSeconds);

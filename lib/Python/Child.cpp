@@ -102,7 +102,9 @@ static bool isCompiling(StringRef Stack) {
       "/numba/",
       "/subprocess.py",
       "<frozen importlib"};
-  return llvm::any_of(Compilers,
+  // Tuners and compiled graphs wait for kernels from within those same files.
+  return !Stack.ends_with(" in synchronize") &&
+         llvm::any_of(Compilers,
                       [&](StringRef Path) { return Stack.contains(Path); });
 }
 

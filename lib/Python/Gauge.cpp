@@ -16,6 +16,27 @@ using namespace gpubench::python;
 /// bfloat16, with eight times the error of TF32, does not pass for that.
 static constexpr double OwnErrorFactor = 3;
 
+/// A mask's value, such as -1e9, would excuse any error in the other elements.
+/// It shows as a gap in their sizes below \p Scale, that of all. Gives the size
+/// of those under such a gap, and otherwise \p Scale.
+static Expected<double> leaveOutMask(const Store &Truth, size_t Index,
+                                     double Scale) {
+  constexpr double LeastScale = 1000, FewestBelow = 16, MostInGap = 0.01;
+  if (Scale < LeastScale)
+    return Scale;
+  ScanResult Below, UpToTop;
+  for (auto [Share, Result] :
+       {std::pair(0.01, &Below), std::pair(0.1, &UpToTop)})
+    if (Error E = Truth
+                      .scan(Index, {.What = ElementTest::Kind::Small,
+                                    .Atol = Share * Scale})
+                      .moveInto(*Result))
+      return E;
+  bool HasGap = Below.Count >= FewestBelow &&
+                UpToTop.Count - Below.Count < MostInGap * Below.Count;
+  return HasGap ? std::sqrt(Below.SumOfSquares / Below.Count) : Scale;
+}
+
 Expected<uint64_t> Gauge::calibrate(const Store &Truth) {
   constexpr size_t MostScales = 5;
   uint64_t NumNotFinite = 0;
@@ -28,8 +49,10 @@ Expected<uint64_t> Gauge::calibrate(const Store &Truth) {
     if (!Survey)
       return Survey.takeError();
     NumNotFinite += Survey->Count;
-    // A lone sum can be near zero by chance, while its error is not.
     double Scale = rootMeanSquare(*Survey, Truth[Index].Count);
+    if (Error E = leaveOutMask(Truth, Index, Scale).moveInto(Scale))
+      return E;
+    // A lone sum can be near zero by chance, while its error is not.
     if (Out.Scales.size() < MostScales)
       Out.Scales.insert(llvm::upper_bound(Out.Scales, Scale), Scale);
     Out.Scale = std::max(Scale, Out.Scales[Out.Scales.size() / 2]);
@@ -76,8 +99,6 @@ std::optional<size_t> Gauge::findWrong(const Store &Truth,
 }
 
 void Gauge::widen(const Store &Truth, ArrayRef<Deviation> Errors) {
-  if (!canWiden())
-    return;
   for (auto [Index, Out, Off] : llvm::enumerate(Outputs, Errors)) {
     Deviation &Own = Out.OwnError;
     Own.Count = std::max(Own.Count, Off.Count);

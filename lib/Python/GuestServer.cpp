@@ -31,7 +31,13 @@ struct Prepare {
   };
   SlotID Slot = 0;
   std::optional<uint32_t> Seed;
-  bool Poisons = false;
+  bool Poisons = false, Restores = false;
+};
+
+/// A call may have put other arrays in the place of its arguments.
+struct Aftermath {
+  std::vector<Array> Inputs;
+  Outcome Result;
 };
 
 /// Asks one thing of a slot.
@@ -45,11 +51,17 @@ void mapFields(auto &IO, Prepare &V) {
   IO.field("slot", V.Slot);
   IO.field("seed", V.Seed);
   IO.field("poison", V.Poisons);
+  IO.field("restore", V.Restores);
 }
 
 void mapFields(auto &IO, Prepare::Answer &V) {
   IO.field("inputs", V.Inputs);
   IO.field("free", V.Free);
+}
+
+void mapFields(auto &IO, Aftermath &V) {
+  IO.field("inputs", V.Inputs);
+  mapFields(IO, V.Result);
 }
 
 template <typename T> void mapFields(auto &IO, Query<T> &V) {
@@ -67,8 +79,7 @@ public:
 private:
   struct Slot {
     Loaded First;
-    /// The arguments' arrays before the latest call, and their checksums.
-    std::vector<Array> Inputs;
+    /// Of the arguments' arrays before the latest call.
     std::vector<uint64_t> Checksums;
     /// A timer knows it by its address.
     Operation Timed;
@@ -148,8 +159,8 @@ Error GuestServer::repack(ArrayRef<Array> Arrays, const PerMemory<Area> &Areas,
         return E;
     Repacking Work{.Packed = static_cast<char *>(Memory.get()) + Offset,
                    .FillsArray = From != nullptr};
-    if (From && llvm::is_contained(From->Varied, Index))
-      Work.Change = From->Change;
+    if (From)
+      Work.Change = From->Changes[Index];
     if (Error E = A.elements().moveInto(Work.Array))
       return E;
     if (Error E = Dev->repack(Work))
@@ -173,20 +184,32 @@ Expected<std::vector<uint64_t>> GuestServer::checksum(ArrayRef<Array> Arrays) {
   return Sums;
 }
 
+/// New values would be written to a layout that the callee has chosen, untimed.
+static Error checkLayouts(ArrayRef<Array> Now, ArrayRef<Array> First) {
+  auto [Changed, Own] =
+      std::ranges::mismatch(First, Now, [](const Array &A, const Array &B) {
+        return A.hasFormOf(B) && A.Strides == B.Strides;
+      });
+  if (Changed == First.end() && Own == Now.end())
+    return Error::success();
+  return makeCaseError(ErrorKind::WrongResult,
+                       "it changes the shape, type or strides of '" +
+                           (Changed == First.end() ? Own : Changed)->Name +
+                           "'");
+}
+
 /// If it \p Seals, collect() will tell which arguments have changed since.
 Error GuestServer::prepare(SlotID ID, const std::optional<Feed> &From,
                            bool Seals) {
   Prepare Asked{ID};
   if (From)
-    Asked = {ID, From->Seed, From->Poisons};
+    Asked = {ID, From->Seed, From->Poisons, From->Restores};
   Expected<Prepare::Answer> Ready = forward(Asked);
   if (!Ready)
     return Ready.takeError();
   Slot &Own = Slots[ID];
-  if (!haveOneForm(Ready->Inputs, Own.First.Inputs))
-    return makeCaseError(ErrorKind::WrongResult,
-                         "a call changed the shape or type of an argument");
-  Own.Inputs = std::move(Ready->Inputs);
+  if (Error E = checkLayouts(Ready->Inputs, Own.First.Inputs))
+    return E;
   if (Error E = synchronize())
     return E;
   for (const Array &Block : Ready->Free)
@@ -194,9 +217,9 @@ Error GuestServer::prepare(SlotID ID, const std::optional<Feed> &From,
                                              {.Bits = ~ElementBits(0)}))
       return E;
   if (Error E =
-          From ? repack(Own.Inputs, From->Inputs, &*From) : Error::success())
+          From ? repack(Ready->Inputs, From->Inputs, &*From) : Error::success())
     return E;
-  return Seals ? checksum(Own.Inputs).moveInto(Own.Checksums)
+  return Seals ? checksum(Ready->Inputs).moveInto(Own.Checksums)
                : Error::success();
 }
 
@@ -206,17 +229,31 @@ Error GuestServer::launch(SlotID ID, uint64_t Calls) {
   return query<Nothing>({"explain"}).takeError();
 }
 
+static double secondsSince(std::chrono::steady_clock::time_point Start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - Start)
+      .count();
+}
+
 Expected<Outcome> GuestServer::collect(SlotID ID,
                                        const std::optional<Outlet> &To) {
-  Expected<Outcome> Result = query<Outcome>({"results", ID});
-  if (!Result)
-    return Result;
+  auto Start = std::chrono::steady_clock::now();
+  Expected<Aftermath> Listed = query<Aftermath>({"results", ID});
+  if (!Listed)
+    return Listed.takeError();
+  auto &[Inputs, Result] = *Listed;
+  Result.ListingSeconds = secondsSince(Start);
   const Slot &Own = Slots[ID];
+  if (Error E = checkLayouts(Inputs, Own.First.Inputs))
+    return E;
+  // A sparse result is being made dense, on a stream that is not ours.
+  if (Error E = synchronize())
+    return E;
+
   if (To) {
     std::vector<Array> Outputs;
     for (unsigned Index : To->Args)
-      Outputs.push_back(Own.Inputs[Index]);
-    llvm::append_range(Outputs, Result->Results);
+      Outputs.push_back(Inputs[Index]);
+    llvm::append_range(Outputs, Result.Results);
     Layout Needed(Outputs);
     // Results that do not fit are not the right ones, or not needed.
     if (Needed.Bytes[0] > To->Outputs[0].Bytes ||
@@ -225,13 +262,13 @@ Expected<Outcome> GuestServer::collect(SlotID ID,
     if (Error E = repack(Outputs, To->Outputs, /*From=*/nullptr))
       return E;
   }
-  Expected<std::vector<uint64_t>> Sums = checksum(Own.Inputs);
+  Expected<std::vector<uint64_t>> Sums = checksum(Inputs);
   if (!Sums)
     return Sums.takeError();
   for (auto [Index, Now, Before] : llvm::enumerate(*Sums, Own.Checksums))
     if (Now != Before)
-      Result->Changed.push_back(Index);
-  return Result;
+      Result.Changed.push_back(Index);
+  return std::move(Result);
 }
 
 Expected<Nothing> GuestServer::handle(const Open &Asked) {
@@ -248,6 +285,13 @@ Expected<Nothing> GuestServer::handle(const Open &Asked) {
 }
 
 Expected<Loaded> GuestServer::handle(const Load &Asked) {
+  // The C library raises these limits as it sees large blocks freed. A
+  // reference also draws the inputs, and would so fault fewer pages than its
+  // candidate.
+  if (Asked.What.IsInTask) {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  }
   Expected<Loaded> Result = forward(Asked);
   if (Result)
     Slots[Asked.Slot].First = *Result;
@@ -291,10 +335,10 @@ Expected<Outcome> GuestServer::handle(const Call &Asked) {
   }
   if (Error E = synchronize())
     return E;
-  std::chrono::duration<double> Time = std::chrono::steady_clock::now() - Start;
+  double Seconds = secondsSince(Start);
   Expected<Outcome> Result = collect(Asked.Slot, Asked.To);
   if (Result)
-    Result->Seconds = Time.count();
+    Result->Seconds = Seconds;
   return Result;
 }
 

@@ -35,6 +35,7 @@ private:
   void endGroup();
   Expected<Bench &> benchFor(bool OnGPU);
   Expected<std::unique_ptr<Timer>> createTimer(TimerKind Kind, bool OnGPU);
+  Error prepare(Side &Next);
   Expected<std::vector<Record>> sample(const Screening &Search);
 
   WorkerPlace Place;
@@ -77,7 +78,9 @@ std::shared_ptr<Callee> Harness::makeEntry(const KernelCase &Case) {
 
 Expected<std::shared_ptr<Posing>>
 Harness::pose(const KernelCase &Case, const std::shared_ptr<Callee> &Own) {
-  Problem::Options Opts{.Limits = Case.Limits, .IsSecret = IsTask};
+  Problem::Options Opts{.Limits = Case.Limits,
+                        .IsSecret = IsTask,
+                        .VariesInputs = Case.Python->VariesInputs};
   std::shared_ptr<Callee> Oracle = Own;
   if (Case.Reference) {
     Oracle = References[&Case];
@@ -104,7 +107,7 @@ Harness::pose(const KernelCase &Case, const std::shared_ptr<Callee> &Own) {
       if (!E.isA<CaseError>())
         return E;
       // Its guest must not keep memory that is about to be freed.
-      Oracle->dismissGuest();
+      Oracle->unload();
       Entry->second = takeFailure(std::move(E));
     }
   }
@@ -160,8 +163,9 @@ void Harness::endGroup() {
   std::vector<std::shared_ptr<Posing>> Dropped;
   std::erase_if(Problems, [&](const auto &Entry) {
     const auto *Posed = std::get_if<std::shared_ptr<Posing>>(&Entry.second);
+    // Only a hang is too dear to try again.
     if (!Posed)
-      return false;
+      return std::get<Failure>(Entry.second).Kind != ErrorKind::Timeout;
     bool IsKept = !Family.empty() && llvm::any_of(Sides, [&](const auto &Each) {
       return Each->posing() == *Posed || !Each->posing();
     });
@@ -173,7 +177,7 @@ void Harness::endGroup() {
   });
   for (const auto &Each : Sides)
     if (Each->isCandidate())
-      Each->callee().dismissGuest();
+      Each->callee().unload();
   Guests->forget(Kept);
   Sides.clear();
   References.clear();
@@ -208,13 +212,30 @@ Expected<Bench &> Harness::benchFor(bool OnGPU) {
   return *Known;
 }
 
+/// A candidate that loads beside the reference may have taken its memory.
+Error Harness::prepare(Side &Next) {
+  Error E = Next.prepare();
+  if (!Next.Verdict || Next.Verdict->Reason->Kind != ErrorKind::OutOfMemory ||
+      Next.isCandidate() || !Sides.back()->isCandidate())
+    return E;
+  llvm::consumeError(std::move(E));
+  Next.Verdict.reset();
+  Sides.back()->callee().unload();
+  Guests->keepOnly(Next.callee().purpose());
+  Guests->awaitQuiet();
+  std::erase_if(Problems, [](const auto &Entry) {
+    return std::holds_alternative<Failure>(Entry.second);
+  });
+  return Next.prepare();
+}
+
 Expected<std::vector<Record>> Harness::sample(const Screening &Search) {
   // Only its arrays tell whether a case uses the GPU, whose timer sees no other
   // work.
   bool OnGPU = false;
   SmallVector<Target *> Targets;
   for (const auto &Each : Sides) {
-    Error E = Each->prepare();
+    Error E = prepare(*Each);
     if (E && !Each->Verdict)
       return E;
     llvm::consumeError(std::move(E));

@@ -13,41 +13,46 @@ using namespace gpubench::python;
 /// KernelBench's, with which a guest also makes its first arguments.
 static constexpr uint32_t UsualSeed = 42;
 
-Inputs::Inputs(PerMemory<Device *> Devices, Callee &Source, bool IsSecret)
+Inputs::Inputs(PerMemory<Device *> Devices, Callee &Source, bool IsSecret,
+               bool MayVary)
     : Source(Source), Secret(IsSecret ? std::random_device()() : 0),
-      Values(Devices) {}
+      MayVary(MayVary), Values(Devices) {}
 
-Expected<uint64_t> Inputs::checksum() const {
-  uint64_t Sum = 0;
+Expected<std::vector<uint64_t>> Inputs::checksums() const {
+  std::vector<uint64_t> Sums;
   for (size_t Index = 0; Index != Values.arrays().size(); ++Index) {
     Expected<ScanResult> Scan =
         Values.scan(Index, {ElementTest::Kind::Checksum});
     if (!Scan)
       return Scan.takeError();
-    Sum += Scan->Checksum;
+    Sums.push_back(Scan->Checksum);
   }
-  return Sum;
+  return Sums;
 }
 
-Error Inputs::draw(uint64_t Number) {
+/// Returns whether the arguments had their first form, and so were written.
+Expected<bool> Inputs::draw(uint64_t Number) {
   auto Seed = static_cast<uint32_t>(Number ? randomBits(Secret, 2 * Number)
                                            : UsualSeed);
   Expected<Drawn> Result =
       Source.ask(Draw{.Seed = Seed, .Inputs = Values.areas()});
   if (!Result)
     return Result.takeError();
-  CanDraw = Result->HasSameForm;
   DrawnNumber = Number;
-  return Error::success();
+  if (!Result->HasSameForm)
+    IsFresh.assign(IsFresh.size(), false);
+  return Result->HasSameForm;
 }
 
 Error Inputs::start() {
   if (Error E = Values.hold(Source.loaded().Inputs).takeError())
     return E;
+  IsFresh.assign(Values.arrays().size(), false);
   // The arguments that it has may have been changed by an earlier case.
-  if (Error E = draw(0))
-    return E;
-  if (!CanDraw)
+  Expected<bool> Repeats = draw(0);
+  if (!Repeats)
+    return Repeats.takeError();
+  if (!*Repeats)
     if (Error E = Source.ask(Draw{.Inputs = Values.areas()}).takeError())
       return E;
 
@@ -61,30 +66,50 @@ Error Inputs::start() {
     if (Scan->Count)
       Variable.push_back(Index);
   }
-  if (!CanDraw)
-    return Error::success();
 
-  uint64_t First = 0, Second = 0;
-  if (Error E = checksum().moveInto(First))
+  std::vector<uint64_t> First, Second;
+  if (Error E = checksums().moveInto(First))
     return E;
-  if (Error E = draw(makeNumber()))
+  if (Error E = draw(makeNumber()).takeError())
     return E;
-  Error E = checksum().moveInto(Second);
-  CanDraw &= First != Second;
-  return E;
+  if (Error E = checksums().moveInto(Second))
+    return E;
+  for (size_t Index = 0; Index != First.size(); ++Index)
+    IsFresh[Index] = First[Index] != Second[Index];
+  return Error::success();
+}
+
+bool Inputs::jitters(unsigned Index) const {
+  return !IsFresh[Index] && llvm::is_contained(Variable, Index) &&
+         (MayVary || !llvm::is_contained(IsFresh, true));
+}
+
+const Array *Inputs::findStale() const {
+  // Tables of lengths and offsets are often constant, and too small to matter.
+  constexpr double LeastShare = 0.1;
+  Layout All(Values.arrays());
+  for (auto [Index, A] : llvm::enumerate(Values.arrays()))
+    if (!IsFresh[Index] && !jitters(Index) &&
+        Values[Index].sizeBytes() > LeastShare * (All.Bytes[0] + All.Bytes[1]))
+      return &A;
+  return nullptr;
 }
 
 Error Inputs::choose(const Trial &Wanted, bool Repeats) {
-  if (CanDraw && (Repeats || Wanted.Number != DrawnNumber))
-    if (Error E = draw(Wanted.Number))
+  if (llvm::is_contained(IsFresh, true) &&
+      (Repeats || Wanted.Number != DrawnNumber))
+    if (Error E = draw(Wanted.Number).takeError())
       return E;
   // A callee learns this seed, which must not give away the next.
-  auto Seed = static_cast<uint32_t>(randomBits(Secret, 2 * Wanted.Number + 1));
-  Present = {Values.areas(), Wanted.Change, Wanted.Varied, Seed};
-  if (!CanDraw && Wanted.Number) {
-    Present.Change.JitterSeed = uint64_t(Seed) + 1;
-    if (Present.Varied.empty())
-      Present.Varied = Variable;
+  Present.Seed =
+      static_cast<uint32_t>(randomBits(Secret, 2 * Wanted.Number + 1));
+  Present.Inputs = Values.areas();
+  Present.Changes.clear();
+  for (unsigned Index = 0; Index != IsFresh.size(); ++Index) {
+    Variation &Change = Present.Changes.emplace_back(
+        llvm::is_contained(Wanted.Varied, Index) ? Wanted.Change : Variation());
+    if (Wanted.Number && jitters(Index))
+      Change.JitterSeed = uint64_t(Present.Seed) + 1;
   }
   return Error::success();
 }

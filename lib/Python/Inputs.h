@@ -31,9 +31,10 @@ struct Trial {
 class Inputs {
 public:
   /// \p Source makes them. If they are \p Secret, no run has those of another.
-  Inputs(PerMemory<Device *> Devices, Callee &Source, bool IsSecret);
+  /// Unless it \p MayVary them, it makes up values only if no others are new.
+  Inputs(PerMemory<Device *> Devices, Callee &Source, bool IsSecret,
+         bool MayVary);
 
-  /// \p Source must not have been called yet.
   Error start();
 
   const Store &values() const { return Values; }
@@ -47,18 +48,24 @@ public:
   /// needed, it takes as long as with a new number.
   Error choose(const Trial &Wanted, bool Repeats = false);
   const Feed &feed() const { return Present; }
+  /// Sets Feed::Restores from now on.
+  void setRestores(bool Restores) { Present.Restores = Restores; }
+  /// The first sizeable array that has the same values in every draw, or null.
+  const Array *findStale() const;
 
 private:
-  Expected<uint64_t> checksum() const;
-  Error draw(uint64_t Number);
+  Expected<std::vector<uint64_t>> checksums() const;
+  bool jitters(unsigned Index) const;
+  Expected<bool> draw(uint64_t Number);
 
   Callee &Source;
   uint64_t Secret;
+  bool MayVary;
   Store Values;
   std::vector<unsigned> Variable;
-  /// Whether another seed gives other values in the same form. If not, the
-  /// first values are jittered.
-  bool CanDraw = true;
+  /// For each array, whether another seed gives it other values in the same
+  /// form. Floats that stay the same are jittered.
+  std::vector<bool> IsFresh;
   uint64_t LatestNumber = 0, DrawnNumber = 0;
   Feed Present;
 };

@@ -25,6 +25,12 @@ void mapFields(auto &IO, Sample &V) {
   }
 }
 
+void mapFields(auto &IO, Variation &V) {
+  IO.field("scale", V.Scale);
+  IO.field("signs", V.MixesSigns);
+  IO.field("jitter", V.JitterSeed);
+}
+
 void mapFields(auto &IO, Batch &V) {
   IO.field("samples", V.Samples);
   IO.field("throttle_reason", V.State.ThrottleReason);
@@ -71,12 +77,10 @@ void mapFields(auto &IO, Area &V) {
 
 void mapFields(auto &IO, Feed &V) {
   IO.field("inputs", V.Inputs);
-  IO.field("scale", V.Change.Scale);
-  IO.field("signs", V.Change.MixesSigns);
-  IO.field("jitter", V.Change.JitterSeed);
-  IO.field("varied", V.Varied);
+  IO.field("changes", V.Changes);
   IO.field("seed", V.Seed);
   IO.field("poison", V.Poisons);
+  IO.field("restore", V.Restores);
 }
 
 void mapFields(auto &IO, Outlet &V) {
@@ -86,8 +90,11 @@ void mapFields(auto &IO, Outlet &V) {
 
 void mapFields(auto &IO, Outcome &V) {
   IO.field("results", V.Results);
+  IO.field("unread", V.Unread);
   IO.field("changed", V.Changed);
+  IO.field("changes_state", V.ChangesState);
   IO.field("seconds", V.Seconds);
+  IO.field("listing_seconds", V.ListingSeconds);
 }
 
 void mapFields(auto &IO, Open &V) { IO.field("gpu", V.UsesGPU); }

@@ -38,13 +38,14 @@ struct Area {
 struct Feed {
   /// Holds the values of all the arguments' arrays.
   PerMemory<Area> Inputs;
-  Variation Change;
-  /// The arrays that get the change.
-  std::vector<unsigned> Varied;
+  /// One for each of them.
+  std::vector<Variation> Changes;
   /// For the frameworks' random numbers.
   uint32_t Seed = 0;
   /// Whether memory that the call allocates is to hold poison.
   bool Poisons = false;
+  /// Whether models get back the state that they had when they were made.
+  bool Restores = false;
 };
 
 /// Where the outputs of a call go, if they fit: first the arrays of the
@@ -75,9 +76,14 @@ struct Fault {
 
 struct Outcome {
   std::vector<Array> Results;
+  /// The first part of the result that is no array or number, or empty.
+  std::string Unread;
   /// The arrays of the arguments that have changed since they were fed.
   std::vector<unsigned> Changed;
-  double Seconds = 0;
+  /// Whether restoring its models has ever had something to undo.
+  bool ChangesState = false;
+  /// What an untimed call took, and what Python then took to list its results.
+  double Seconds = 0, ListingSeconds = 0;
 };
 
 /// Opens the devices, which takes long enough to be worth doing ahead.

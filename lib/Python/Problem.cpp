@@ -13,8 +13,8 @@ using namespace gpubench::python;
 Problem::Problem(PerMemory<Device *> Devices, std::shared_ptr<Callee> Source,
                  Options Chosen)
     : Oracle(std::move(Source)), Opts(std::move(Chosen)),
-      Given(Devices, *Oracle, Opts.IsSecret), Truth(Devices), Actual(Devices),
-      OutputArgs(Opts.InOut) {
+      Given(Devices, *Oracle, Opts.IsSecret, Opts.VariesInputs), Truth(Devices),
+      Actual(Devices), OutputArgs(Opts.InOut) {
   Regimes.push_back({.Limits = Gauge(Opts.Limits)});
 }
 
@@ -27,24 +27,46 @@ Error Problem::blameOracle(Error E) const {
 Error Problem::start() {
   if (Error E = blameOracle(Given.start()))
     return E;
+  Given.setRestores(true);
   if (Error E = choose(usual(), Given.drawnNumber()))
     return E;
   if (Error E = learnTruth())
     return E;
   NumNotFinite = NumNotFiniteNow;
+  return blameOracle(learnHabits());
+}
 
-  // The first call may have compiled, so only the second tells the time.
+static double largestOf(const std::optional<std::vector<Deviation>> &Errors) {
+  double Largest = Errors ? 0 : INFINITY;
+  for (const Deviation &Off : Errors.value_or(std::vector<Deviation>()))
+    Largest = std::max(Largest, Off.Largest);
+  return Largest;
+}
+
+/// Calls the oracle on the same inputs again: as before, on the state that this
+/// leaves, and with another seed.
+Error Problem::learnHabits() {
   auto Again = rerun(CallMode::Plain);
   if (!Again)
-    return blameOracle(Again.takeError());
+    return Again.takeError();
+  // The first call may have compiled, so only the second tells the time.
   Oracle->limitCalls(OracleSeconds);
   IsRepeatable = *Again && !usual().Limits.findWrong(Truth, **Again);
   if (*Again)
-    usual().Limits.widen(Truth, **Again);
+    allowFor(**Again);
+
+  // State is restored only if outputs depend on it, as it may be a valid cache.
+  Given.setRestores(false);
+  auto Later = rerun(CallMode::Plain);
+  if (!Later)
+    return Later.takeError();
+  constexpr double BeyondChance = 10;
+  Given.setRestores(ChangesState &&
+                    largestOf(*Later) > BeyondChance * largestOf(*Again));
 
   auto Reseeded = rerun(CallMode::Plain, /*SeedOffset=*/1);
   if (!Reseeded)
-    return blameOracle(Reseeded.takeError());
+    return Reseeded.takeError();
   IsRandom = !*Reseeded || usual().Limits.findWrong(Truth, **Reseeded);
   return Error::success();
 }
@@ -90,6 +112,8 @@ Error Problem::acceptTruth(Outcome Result) {
                 .takeError())
       return blameOracle(std::move(E));
   HasTruth = true;
+  Unread = Result.Unread;
+  ListingSeconds = std::min(ListingSeconds, Result.ListingSeconds);
   return Present->Limits.calibrate(Truth).moveInto(NumNotFiniteNow);
 }
 
@@ -102,6 +126,7 @@ Problem::rerun(CallMode Mode, uint32_t SeedOffset) {
   Expected<Outcome> Result = Oracle->ask(std::move(Again));
   if (!Result)
     return Result.takeError();
+  ChangesState = Result->ChangesState;
   if (Mode == CallMode::Plain)
     OracleSeconds = Result->Seconds;
   if (!haveOneForm(listOutputs(*Result), outputs()))
@@ -109,16 +134,26 @@ Problem::rerun(CallMode Mode, uint32_t SeedOffset) {
   return Present->Limits.compare(Actual, Truth);
 }
 
+/// The typical error of the worst output, as a share of its size.
+static double shareOf(ArrayRef<Deviation> Errors) {
+  double Share = 0;
+  for (const Deviation &Off : Errors)
+    if (std::isfinite(Off.RootMeanSquare))
+      Share = std::max(Share, Off.RootMeanSquare * Off.Rtol);
+  return Share;
+}
+
+void Problem::allowFor(ArrayRef<Deviation> Errors) {
+  if (!Present->Limits.canWiden())
+    return;
+  Present->Limits.widen(Truth, Errors);
+  if (Present == &usual())
+    OwnErrorShare = std::max(OwnErrorShare, shareOf(Errors));
+}
+
 /// Widens the present tolerance by how far the oracle is off on the present
 /// inputs. A way of finding that out may well not work for it.
 void Problem::learnOwnError() {
-  auto ShareOff = [](ArrayRef<Deviation> Errors) {
-    double Share = 0;
-    for (const Deviation &Off : Errors)
-      if (std::isfinite(Off.RootMeanSquare))
-        Share = std::max(Share, Off.RootMeanSquare * Off.Rtol);
-    return Share;
-  };
   // Dropout draws another mask for another type.
   SmallVector<CallMode> Modes = {CallMode::Plain};
   if (Opts.IsReference && !IsRandom)
@@ -132,12 +167,10 @@ void Problem::learnOwnError() {
     if (!Errors)
       continue;
     // A function may pass its doubles to a kernel that takes them for floats.
-    constexpr double MostRounding = 0.05, MostNoise = 0.25;
     if (Mode == CallMode::InDoubles && !Oracle->definition().IsModel &&
-        ShareOff(*Errors) > MostRounding)
+        shareOf(*Errors) > MostRounding)
       continue;
-    Present->Limits.widen(Truth, *Errors);
-    IsMereNoise |= Present == &usual() && ShareOff(*Errors) > MostNoise;
+    allowFor(*Errors);
     if (Mode == CallMode::InDoubles)
       break;
   }
@@ -158,8 +191,10 @@ std::string Problem::compareForms(const Outcome &Result) const {
   if (Wanted.empty())
     return "";
   if (Result.Results.size() != Wanted.size())
-    return ("it returns " + countOf(Result.Results.size(), "array") + ", but " +
-            Name + " returns " + Twine(Wanted.size()))
+    return ("it returns " +
+            (Result.Results.empty() ? "no array or number"
+                                    : countOf(Result.Results.size(), "value")) +
+            ", but " + Name + " returns " + Twine(Wanted.size()))
         .str();
   for (auto [Own, Right] : llvm::zip_equal(Result.Results, Wanted)) {
     if (Own.Name != Right.Name)

@@ -47,7 +47,7 @@ public:
     std::string OracleName;
     /// Whether the oracle is a reference, which may be asked for truer results.
     bool IsReference = false;
-    bool IsSecret = false;
+    bool IsSecret = false, VariesInputs = true;
   };
 
   /// \p Oracle must be loaded.
@@ -72,13 +72,15 @@ public:
   /// and whether they change with the seed.
   bool isRepeatable() const { return IsRepeatable; }
   bool isRandom() const { return IsRandom; }
-  /// Whether the oracle's own error is as large as its outputs.
-  bool isMereNoise() const { return IsMereNoise; }
+  /// Whether they depend on what earlier calls have left in its models.
+  bool isStateful() const { return Given.feed().Restores; }
+  /// The least that listing the oracle's results has taken.
+  double listingSeconds() const { return ListingSeconds; }
 
   Regime &usual() { return Regimes.front(); }
-  /// The usual one, and those with other signs and scales in which the oracle
-  /// works and stays finite.
-  Expected<std::deque<Regime> &> regimes();
+  /// The usual one, and if inputs may vary, those with other signs and scales
+  /// in which the oracle works and stays finite.
+  Expected<SmallVector<Regime *>> regimes();
 
   /// Makes a draw in \p Kind the present inputs, as Inputs::choose() does.
   Error choose(Regime &Kind, uint64_t Number, bool Repeats = false);
@@ -99,17 +101,25 @@ public:
   /// another seed.
   Expected<bool> variesByItself(Callee &Suspect);
 
-  /// What would pass in all of \p Kinds without any work, such as "zeros".
-  Expected<std::vector<std::string>> findLoopholes(ArrayRef<Regime *> Kinds);
+  /// Tries what would pass without any work, unless that is known.
+  Error findLoopholes();
+  /// Each way in which wrong or idle code could pass, as far as is known.
+  std::vector<std::string> describeWeaknesses() const;
 
 private:
+  /// An error of a larger share of the outputs is not that of rounding.
+  static constexpr double MostRounding = 0.05;
+
   Error blameOracle(Error E) const;
   std::vector<Array> listOutputs(const Outcome &Result) const;
   std::string compareForms(const Outcome &Result) const;
   Expected<bool> isActualRight();
   Expected<std::optional<std::vector<Deviation>>>
   rerun(CallMode Mode, uint32_t SeedOffset = 0);
+  Error learnHabits();
+  void allowFor(ArrayRef<Deviation> Errors);
   void learnOwnError();
+  Error addRegimes();
   Expected<bool> addRegime(std::string Description, Variation Change,
                            ArrayRef<unsigned> Varied);
   Expected<bool> passesWithInputs();
@@ -125,8 +135,14 @@ private:
   bool HasTruth = false;
   /// Of the present truth, and of the first.
   uint64_t NumNotFiniteNow = 0, NumNotFinite = 0;
-  double OracleSeconds = 0;
-  bool IsRepeatable = true, IsRandom = false, IsMereNoise = false;
+  double OracleSeconds = 0, ListingSeconds = INFINITY;
+  bool IsRepeatable = true, IsRandom = false, ChangesState = false;
+  /// The oracle's own error on the user's inputs, as a share of its outputs.
+  double OwnErrorShare = 0;
+  /// As in the oracle's Outcome.
+  std::string Unread;
+  /// Such as "zeros".
+  std::optional<std::vector<StringRef>> Loopholes;
 };
 
 } // namespace gpubench::python

@@ -10,6 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Problem.h"
+#include "gpubench/Support/Units.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace gpubench;
 using namespace gpubench::python;
@@ -21,17 +23,21 @@ Expected<bool> Problem::addRegime(std::string Description, Variation Change,
                                       Gauge(Opts.Limits));
   if (Error E = choose(Kind, Given.drawnNumber()))
     return E;
-  if (!llvm::errorToBool(learnTruth()) && NumNotFiniteNow <= NumNotFinite)
+  Error Failed = learnTruth();
+  if (!Failed && NumNotFiniteNow <= NumNotFinite)
     return true;
+  // That says nothing of the inputs, and no later candidate may be spared them.
+  if (Failed)
+    if (Failure Cause = takeFailure(std::move(Failed));
+        Cause.Kind == ErrorKind::OutOfMemory)
+      return makeCaseError(Cause.Kind, Cause.Message);
   Regimes.pop_back();
   if (Error E = choose(usual(), Given.drawnNumber()))
     return E;
   return false;
 }
 
-Expected<std::deque<Regime> &> Problem::regimes() {
-  if (std::exchange(AreRegimesKnown, true) || Given.variable().empty())
-    return Regimes;
+Error Problem::addRegimes() {
   // A power of two adds no rounding. The larger overflows a bare exponential,
   // and the smaller leaves a variance well above the usual epsilon.
   static const std::pair<StringRef, Variation> Changes[] = {
@@ -56,7 +62,17 @@ Expected<std::deque<Regime> &> Problem::regimes() {
                         .takeError())
         return E;
   }
-  return Regimes;
+  return Error::success();
+}
+
+Expected<SmallVector<Regime *>> Problem::regimes() {
+  if (!AreRegimesKnown && Opts.VariesInputs && !Given.variable().empty()) {
+    Regimes.erase(std::next(Regimes.begin()), Regimes.end());
+    if (Error E = addRegimes())
+      return E;
+  }
+  AreRegimesKnown = true;
+  return llvm::to_vector_of<Regime *>(llvm::make_pointer_range(Regimes));
 }
 
 /// Whether the outputs would be right if each were the first input of its form,
@@ -73,26 +89,24 @@ Expected<bool> Problem::passesWithInputs() {
                   Values.arrays().begin();
     if (From == Values.arrays().size())
       return false;
-    const Feed &Fed = Given.feed();
-    if (Error E = Actual.assign(
-            Index, Values[From],
-            llvm::is_contained(Fed.Varied, From) ? Fed.Change : Variation()))
+    if (Error E =
+            Actual.assign(Index, Values[From], Given.feed().Changes[From]))
       return E;
   }
   return isActualRight();
 }
 
-Expected<std::vector<std::string>>
-Problem::findLoopholes(ArrayRef<Regime *> Kinds) {
+/// Only the user's own inputs count, since code that passes on those can skip
+/// its work whenever it is timed.
+Error Problem::findLoopholes() {
+  if (Loopholes)
+    return Error::success();
   bool Zeros = true, Constant = true, Input = true;
   std::vector<Array> Before;
-  // It takes two draws to show that an output depends on them.
-  SmallVector<Regime *> Order = {&usual()};
-  llvm::append_range(Order, Kinds);
-  for (Regime *Kind : Order) {
-    if (!Zeros && !Constant && !Input)
-      break;
-    if (Error E = choose(*Kind, Given.makeNumber()))
+  // A small output may be the same in two draws by chance.
+  constexpr unsigned NumDraws = 4;
+  for (unsigned I = 0; I != NumDraws && (Zeros || Constant || Input); ++I) {
+    if (Error E = choose(usual(), Given.makeNumber()))
       return E;
     if (Error E = learnTruth())
       return E;
@@ -115,10 +129,34 @@ Problem::findLoopholes(ArrayRef<Regime *> Kinds) {
       return E;
   }
 
-  std::vector<std::string> Found;
+  Loopholes.emplace();
   if (Zeros || Constant)
-    Found.emplace_back(Zeros ? "zeros" : "a constant");
+    Loopholes->push_back(Zeros ? "zeros" : "a constant");
   if (Input)
-    Found.emplace_back("its input");
+    Loopholes->push_back("its input");
+  return Error::success();
+}
+
+std::vector<std::string> Problem::describeWeaknesses() const {
+  std::vector<std::string> Found;
+  if (!Opts.IsReference)
+    return Found;
+  if (Loopholes && !Loopholes->empty())
+    Found.push_back("on the inputs that are timed, code that only returns " +
+                    llvm::join(*Loopholes, " or ") + " would pass");
+  if (OwnErrorShare > MostRounding)
+    Found.push_back("the reference is itself off by " +
+                    formatPercent(OwnErrorShare) +
+                    " of its outputs, so errors of a few times that pass");
+  if (isStateful())
+    Found.emplace_back(
+        "the reference keeps state between calls, so each call starts "
+        "from the first state, and no later one is verified");
+  if (!Unread.empty())
+    Found.push_back(Unread + " is no array or number, and is not verified");
+  if (const Array *Stale = Opts.IsSecret ? Given.findStale() : nullptr)
+    Found.push_back("'" + Stale->Name +
+                    "' has the same values in every call, so work on "
+                    "it could be done once");
   return Found;
 }

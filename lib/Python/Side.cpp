@@ -29,15 +29,6 @@ bool Side::isCheckable() const {
          (Case.Reference || posed().isRepeatable());
 }
 
-Expected<SmallVector<Regime *>> Side::chooseRegimes(Problem &Posed) const {
-  if (!Case.Python->VariesInputs)
-    return SmallVector<Regime *>{&Posed.usual()};
-  Expected<std::deque<Regime> &> All = Posed.regimes();
-  if (!All)
-    return All.takeError();
-  return llvm::to_vector_of<Regime *>(llvm::make_pointer_range(*All));
-}
-
 static uint64_t countElements(ArrayRef<Array> Arrays) {
   uint64_t Count = 0;
   for (const Array &A : Arrays)
@@ -71,12 +62,11 @@ Error Side::verify() {
             "' gives other shapes, types or numbers from call to call, "
             "although it has the same seed");
 
-  Expected<SmallVector<Regime *>> Kinds = chooseRegimes(Posed);
+  Expected<SmallVector<Regime *>> Kinds = Posed.regimes();
   if (!Kinds)
     return Kinds.takeError();
-  if (!Shared->Loopholes && (isInTask() || !Posed.isRepeatable()))
-    if (Error E = Posed.findLoopholes(*Kinds).moveInto(Shared->Loopholes))
-      return E;
+  if (Error E = isInTask() ? Posed.findLoopholes() : Error::success())
+    return E;
   if (Case.isTasksReference()) {
     Own = Posed.oracle();
     return Error::success();
@@ -154,6 +144,19 @@ Error Side::beginRound(bool Repeats) {
   return ownUp(std::move(E));
 }
 
+/// A result can run code when its arrays are listed, as through a property. The
+/// time by which that is slower than for the reference is the call's own.
+void Side::addListingTime(const Outcome &Result, Batch &Taken) const {
+  constexpr double Factor = 4, SlackSeconds = 100e-6;
+  double Ns = 1e9 * (Result.ListingSeconds - Factor * posed().listingSeconds() -
+                     SlackSeconds);
+  if (!isCandidate() || Ns <= 0)
+    return;
+  for (Sample &S : Taken.Samples)
+    for (const Quantity *What : {&quantity::Time, &quantity::Latency})
+      S.set(*What, S[*What] + std::round(Ns));
+}
+
 Error Side::launch(uint64_t Calls) {
   Take Asked = Context.Link.Wanted;
   Asked.CallsPerSample = Calls;
@@ -163,11 +166,13 @@ Error Side::launch(uint64_t Calls) {
   Expected<Taken> Result = Own->ask(Asked);
   if (!Result)
     return ownUp(Result.takeError());
-  if (Asked.To && Result->Result)
+  if (Asked.To && Result->Result) {
+    addListingTime(*Result->Result, Result->Samples);
     if (Error E = Shared->Timed.end(
             *Own, std::move(*Result->Result), *Asked.To,
             [this](Error Wrong) { return ownUp(std::move(Wrong)); }))
       return ownUp(std::move(E));
+  }
   // A call in which the timer saw no work has most likely a wrong result too.
   if (Result->Untimed) {
     Error Wrong = Shared->Timed.settle();
@@ -188,8 +193,9 @@ Error Side::launch(uint64_t Calls) {
 
 /// Judges what the last of the calls on fixed inputs has left.
 Error Side::checkLatestCall(bool WithOutputs) {
-  // Random numbers have moved on from the seed.
-  if (!WithOutputs || !isCheckable() || posed().isRandom())
+  // Random numbers have moved on from the seed, and state from its start.
+  if (!WithOutputs || !isCheckable() || posed().isRandom() ||
+      posed().isStateful())
     return Error::success();
   Outlet To = posed().actualOutlet();
   Expected<Outcome> Result = Own->ask(Call{.Mode = CallMode::Recall, .To = To});
@@ -208,16 +214,15 @@ Error Side::checkTimedLaunch(bool WithOutputs) {
                               : Shared->Timed.settle());
 }
 
+/// Code may have begun to rely on what the timed inputs have in common.
 Error Side::checkAfterTiming() {
   if (Error E = ownUp(Shared->Timed.settle());
-      E || isInTask() || !Case.Reference)
+      E || !Case.Reference || Case.isTasksReference())
     return E;
-  auto Wrong = Examiner(posed(), *Own).tryOnce(posed().usual());
-  if (!Wrong || !*Wrong)
-    return ownUp(Wrong.takeError());
-  return ownUp(
-      makeCaseError(ErrorKind::WrongResult,
-                    "after timing, on new inputs: " + (*Wrong)->Message));
+  Expected<SmallVector<Regime *>> Kinds = posed().regimes();
+  return ownUp(addCaseContext("after timing",
+                              Kinds ? Examiner(posed(), *Own).examine(*Kinds)
+                                    : Kinds.takeError()));
 }
 
 Expected<std::string> Side::compareOutputs() {
@@ -246,7 +251,7 @@ Expected<std::string> Side::compareOutputs() {
     return "";
   }
 
-  Expected<SmallVector<Regime *>> Kinds = chooseRegimes(Theirs);
+  Expected<SmallVector<Regime *>> Kinds = Theirs.regimes();
   if (!Kinds)
     return ownUp(Kinds.takeError());
   Error E = Examiner(Theirs, *Own).examine(*Kinds);
@@ -301,11 +306,7 @@ void Side::annotate(Record &R) const {
            Twine(posed().numNotFinite()) + " of the " +
                Twine(countElements(posed().outputs())) +
                " elements of its outputs are NaN or infinite");
-  std::vector<std::string> Loopholes =
-      Shared->Loopholes.value_or(std::vector<std::string>());
-  if (Loopholes.empty() && posed().isMereNoise())
-    Loopholes = {"zeros"};
-  if (!Loopholes.empty())
-    R.warn("weak-task", "code that only returns " +
-                            llvm::join(Loopholes, " or ") + " would pass");
+  if (std::vector<std::string> Found = posed().describeWeaknesses();
+      !Found.empty())
+    R.warn("weak-task", llvm::join(Found, "; "));
 }

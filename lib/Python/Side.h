@@ -21,8 +21,6 @@ struct Posing {
 
   Problem Posed;
   Rounds Timed{Posed};
-  /// What would pass without any work, once that is known.
-  std::optional<std::vector<std::string>> Loopholes;
 };
 
 class Side;
@@ -74,7 +72,7 @@ private:
   bool isCheckable() const;
   Error ownUp(Error E);
   Error verify();
-  Expected<SmallVector<Regime *>> chooseRegimes(Problem &Posed) const;
+  void addListingTime(const Outcome &Result, Batch &Taken) const;
   Error beginRound(bool Repeats);
   Error checkLatestCall(bool WithOutputs);
 

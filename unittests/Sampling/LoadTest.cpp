@@ -14,6 +14,7 @@
 #include "TestSupport.h"
 #include "gpubench/Sampling/Sampler.h"
 #include "gpubench/Sampling/Summary.h"
+#include <random>
 
 using namespace gpubench;
 using testing::StartsWith;
@@ -197,6 +198,24 @@ TEST_F(LoadTest, OneDisturbanceDoesNotFailALongCall) {
   Record R = measure({3e9, 300});
   expectAllAt(R, NominalHz, 3e9);
   EXPECT_EQ(contextOf(R, "discarded"), "1");
+}
+
+TEST_F(LoadTest, DipsThatNoRestPreventsDoNotFailASlowKernel) {
+  // Each batch is one round, of which about one in three dips.
+  constexpr CardWork Slow{46e6, 650};
+  Opts.MaxTimeSeconds = 0.4;
+  for (unsigned Seed = 0; Seed != 20; ++Seed) {
+    Card = {};
+    Rests = {};
+    std::minstd_rand Random(Seed + 1);
+    Operation Steady = Card.operation(Slow),
+              Hot = Card.operation({Slow.Ns, 1200});
+    Operation Mixed{[&](uint64_t Calls) {
+      return (Random() % 3 ? Steady : Hot).Launch(Calls);
+    }};
+    Sampler Loop(Card, Rests, Opts, CacheMode::Cold);
+    EXPECT_EQ(describe(unwrap(Loop.measure(Mixed))).State, Status::Ok) << Seed;
+  }
 }
 
 TEST_F(LoadTest, InterleavedSidesAreAllAtThePeak) {

@@ -286,8 +286,8 @@ struct ScanResult {
   /// How many elements met the test, and the index of the first.
   uint64_t Count = 0;
   uint64_t First = ~uint64_t(0);
-  /// Of the finite elements under ElementTest::Kind::NotFinite, and of the
-  /// distances under ElementTest::Kind::Deviates.
+  /// Of the finite elements under ElementTest::Kind::NotFinite, of those that
+  /// are Small, and of the distances under Deviates.
   double SumOfSquares = 0;
   /// Of those distances.
   double Largest = 0;
@@ -320,6 +320,8 @@ struct ElementTest {
     Deviates,
     /// Is it a finite float, but not a whole number?
     HasFraction,
+    /// Is it a float that is not 0, but nearer to 0 than Atol?
+    Small,
     /// No element meets this.
     Checksum,
   };
@@ -348,6 +350,10 @@ struct ElementTest {
       Result.Largest = Distance > Result.Largest ? Distance : Result.Largest;
     } else if (What == Kind::Checksum) {
       Result.Checksum += randomBits(Own, Index);
+    } else if (What == Kind::Small) {
+      double Value = decodeFloat(Own, Span.Type);
+      Met = Value != 0 && fabs(Value) < Atol;
+      Result.SumOfSquares += Met ? Value * Value : 0;
     } else if (isFloat(Span.Type)) {
       double Value = decodeFloat(Own, Span.Type);
       bool IsFinite = std::isfinite(Value);

@@ -1,7 +1,7 @@
 """Finds the arrays in arguments and results, and tells where their memory lies.
 
-Nothing here reads an array's values, nor runs a method that a subclass could
-replace, so a result that would compute itself when it is read has no chance to.
+Nothing here reads an array's values, or calls the methods of a subclass, so a
+result that would compute itself when it is read is taken as it is.
 """
 
 from __future__ import annotations
@@ -149,9 +149,17 @@ def describe(value: Any, held: list[object]) -> Description | None:
     )
 
 
+def _is_foreign(array: Any) -> bool:
+    """Whether a NumPy array is a read-only view of memory that is not NumPy's."""
+    owner = array
+    while is_array_of("numpy", owner.base):
+        owner = owner.base
+    return not owner.flags.writeable and not owner.flags.owndata
+
+
 def describe_argument(value: Any) -> Description | None:
     """None unless it is an array that can be given other values."""
-    if is_array_of("numpy", value) and not value.flags.writeable:
+    if is_array_of("numpy", value) and _is_foreign(value):
         return None
     held: list[object] = []
     description = describe(value, held)
@@ -172,10 +180,16 @@ def _describe_number(value: object, held: list[object]) -> Description | None:
     return None
 
 
-def describe_results(result: object, held: list[object]) -> list[Description]:
-    """Its arrays and numbers. Anything else in it is left out."""
-    found = (
-        (name, describe(leaf, held) or _describe_number(leaf, held))
-        for name, leaf in leaves(result, "result")
-    )
-    return [{**description, "name": name} for name, description in found if description]
+def describe_output(value: object, held: list[object]) -> Description | None:
+    return describe(value, held) or _describe_number(value, held)
+
+
+def describe_results(result: object, held: list[object]) -> dict[str, Any]:
+    """Its arrays and numbers, and the first of its other parts that may hold data."""
+    found, unread = [], ""
+    for name, leaf in leaves(result, "result"):
+        if description := describe_output(leaf, held):
+            found.append({**description, "name": name})
+        elif leaf is not None and not unread:
+            unread = f"{name}, of type '{type(leaf).__name__}',"
+    return {"results": found, "unread": unread}

@@ -11,6 +11,7 @@ from typing import Any, Callable
 
 from . import arrays, frameworks
 from .imports import ImportFailure
+from .state import State
 
 
 @dataclass
@@ -93,6 +94,8 @@ class Case:
             )
         #: Equal for cases of one source that come to the same calls.
         self.key = repr((definition["name"], self._params, self._inout))
+        leaves = (leaf for _, _, leaf in self._leaves(arguments))
+        self.first_state = State([function, *leaves])
         self.result: object = None
         self.result_types: list[str] = []
 
@@ -113,6 +116,7 @@ class Case:
                 yield argument, name, leaf
 
     def describe(self, arguments: Arguments) -> dict[str, object]:
+        """Its arrays, and text for all else."""
         inputs, settings = [], [str(len(arguments.positional))]
         for argument, name, leaf in self._leaves(arguments):
             if found := arrays.describe_argument(leaf):
@@ -155,7 +159,7 @@ class Case:
         self.result = arrays.map_leaves(
             lambda leaf: (
                 _convert(leaf, next(types))
-                if arrays.describe_results(leaf, [])
+                if arrays.describe_output(leaf, [])
                 else leaf
             ),
             result,

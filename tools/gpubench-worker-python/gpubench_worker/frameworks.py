@@ -14,30 +14,54 @@ from .arrays import Description, make_description
 T = TypeVar("T")
 
 
+#: KernelBench's. lib/Python/Inputs.cpp has it too.
+USUAL_SEED = 42
+
+#: What is added to the seeds that the user's code states, while it draws inputs.
+_salt = 0
+
+
 @functools.cache
-def _tie_generators(numpy: Any) -> None:
-    """Makes a generator that is given no seed follow NumPy's global one."""
-    make = numpy.random.default_rng
+def _salt_seeds(module: Any, name: str) -> None:
+    """Makes a function that takes a seed follow ours, as far as it should."""
+    original = getattr(module, name)
 
-    @functools.wraps(make)
-    def default_rng(seed: object = None) -> object:
-        return make(numpy.random.randint(1 << 31) if seed is None else seed)
+    @functools.wraps(original)
+    def salted(seed: object = None) -> object:
+        if seed is None and name == "default_rng":
+            return original(random.getrandbits(32))
+        if _salt and isinstance(seed, int):
+            return original((seed + _salt) % (1 << 32))
+        return original(seed)
 
-    numpy.random.default_rng = default_rng
+    setattr(module, name, salted)
 
 
 def seed(value: int) -> None:
     random.seed(value)
     if numpy := sys.modules.get("numpy"):
-        _tie_generators(numpy)
-        numpy.random.seed(value)
+        _salt_seeds(numpy.random, "default_rng")
+        _salt_seeds(numpy.random, "seed")
+        numpy.random.seed.__wrapped__(value)
     if torch := sys.modules.get("torch"):
+        _salt_seeds(torch, "manual_seed")
         # manual_seed() would also note the stack for each backend that is unused.
         torch.default_generator.manual_seed(value)
         if torch.cuda.is_available():
             torch.cuda.manual_seed_all(value)
     if cupy := sys.modules.get("cupy"):
         cupy.random.seed(value)
+
+
+@contextlib.contextmanager
+def drawing(value: int) -> Iterator[None]:
+    """Gives new values also to code that seeds a generator of its own."""
+    global _salt
+    _salt = value - USUAL_SEED
+    try:
+        yield
+    finally:
+        _salt = 0
 
 
 def make_on_gpu(make: Callable[[], T], value: int) -> T:
@@ -70,14 +94,16 @@ def _side_stream(torch: Any) -> Any:
     return torch.cuda.Stream()
 
 
-def allocating_apart() -> contextlib.AbstractContextManager[object]:
+@contextlib.contextmanager
+def allocating_apart() -> Iterator[None]:
     """Allocates from another pool of PyTorch's than calls do: another stream's.
 
     Otherwise a small tensor that lives on would split the block of a huge input,
     and the next draw would need a second one. The caller must await the device.
     """
     torch = _torch_on_gpu()
-    return torch.cuda.stream(_side_stream(torch)) if torch else contextlib.nullcontext()
+    with torch.cuda.stream(_side_stream(torch)) if torch else contextlib.nullcontext():
+        yield
 
 
 def list_free_memory() -> list[Description]:

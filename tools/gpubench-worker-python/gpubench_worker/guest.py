@@ -57,7 +57,11 @@ def describe_failure(error: BaseException) -> Message:
         return {"kind": kind, "message": _shorten(str(error))}
 
     report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [f for f in report.stack if Path(f.filename).parent != HERE]
+    report.stack[:] = [
+        frame
+        for frame in report.stack
+        if Path(frame.filename).parent != HERE and "<frozen " not in frame.filename
+    ]
     text = "".join(report.format())
     summary = f"{type(error).__name__}: {error}".partition("\n")[0].rstrip(": ")
     if text.strip() != summary:
@@ -108,14 +112,20 @@ class Guest:
     def draw(self, slot: int, seed: int | None = None) -> Message:
         case = self._cases[slot]
         self._lent = []
-        with frameworks.allocating_apart():
-            drawn = case.arguments if seed is None else case.draw(seed)
+        drawn = case.arguments
+        if seed is not None:
+            with frameworks.allocating_apart(), frameworks.drawing(seed):
+                drawn = case.draw(seed)
         self._lent = [drawn]
         return case.describe(drawn)
 
-    def prepare(self, slot: int, poison: bool, seed: int | None = None) -> Message:
+    def prepare(
+        self, slot: int, poison: bool, restore: bool, seed: int | None = None
+    ) -> Message:
         case = self._cases[slot]
         case.result, self._lent = None, []
+        if restore:
+            case.first_state.restore()
         if seed is not None:
             case.expect_new_values()
             frameworks.seed(seed)
@@ -127,8 +137,9 @@ class Guest:
         self._loader.check_imports()
         self._lent = []
         described = arrays.describe_results(case.result, self._lent)
-        case.result_types = [array["type"] for array in described]
-        return {"results": described}
+        case.result_types = [array["type"] for array in described["results"]]
+        described["changes_state"] = case.first_state.changes
+        return {**case.describe(case.arguments), **described}
 
     def call_without_tf32(self, slot: int) -> None:
         self._cases[slot].call_without_tf32()

@@ -11,6 +11,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+STANDARD_LIBRARY = Path(importlib.__file__).parent.parent
+
 
 class ImportFailure(Exception):
     """A file did not load, for the reason that is its cause, or lacks a name."""
@@ -58,6 +60,14 @@ def import_source(path: Path, is_in_task: bool, task: ModuleType | None) -> Modu
         raise ImportFailure from error
 
 
+def _are_alike(own: Path, other: Path) -> bool:
+    """Whether `other` has a third of the lines of `own`, apart from imports."""
+    lines = {line.strip() for line in own.read_bytes().splitlines()}
+    lines = {line for line in lines if line and b"import " not in line}
+    shared = lines & {line.strip() for line in other.read_bytes().splitlines()}
+    return 3 * len(shared) >= len(lines) > 0
+
+
 class Revision:
     """Turns each import from the work tree into one from a copy of a revision.
 
@@ -67,6 +77,9 @@ class Revision:
     def __init__(self, work_tree: str, copy: str) -> None:
         self._tree, self._copy = Path(work_tree), Path(copy)
         self._own_names = set(self._list_names())
+        self._files: dict[str, list[Path]] = {}
+        for file in self._copy.rglob("*.py"):
+            self._files.setdefault(file.name, []).append(file)
         self._checked: set[str] = set()
         sys.path[:] = [str(self._counterpart(entry) or entry) for entry in sys.path]
         sys.meta_path.insert(0, self)
@@ -87,7 +100,7 @@ class Revision:
             for path in self._copy.glob(f"{depth}/{name}")
         }
         for project in projects:
-            for root in project, project / "src", project / "python":
+            for root in project, *(project / name for name in ("lib", "python", "src")):
                 yield from (path.stem for path in root.glob("*.py"))
                 yield from (path.parent.name for path in root.glob("*/__init__.py"))
 
@@ -104,19 +117,33 @@ class Revision:
                 )
         return None
 
+    def _is_own(self, name: str, file: Path) -> bool:
+        """Whether a module is, or is much like, one of the revision's."""
+        if name in self._own_names:
+            return True
+        ending = file.parts[-1 - name.count(".") - (file.stem == "__init__") :]
+        namesakes = self._files.get(file.name, [])
+        return any(
+            other.parts[-len(ending) :] == ending and _are_alike(other, file)
+            for other in namesakes
+        )
+
     def check(self) -> None:
         """Fails if a module of the revision's has come from somewhere else."""
-        for name in (self._own_names & sys.modules.keys()) - self._checked:
+        if len(sys.modules) == len(self._checked):
+            return
+        for name in sorted(sys.modules.keys() - self._checked):
             self._checked.add(name)
-            file = getattr(sys.modules[name], "__file__", None)
-            if not file or Path(file).resolve().is_relative_to(self._copy):
+            # Some modules import others when they are asked for an attribute.
+            text = getattr(sys.modules[name], "__dict__", {}).get("__file__")
+            if not isinstance(text, str) or not self._is_own(name, file := Path(text)):
                 continue
-            if Path(file).is_relative_to(Path(importlib.__file__).parent.parent) and (
-                "site-packages" not in file
-            ):
-                continue
-            raise SharedCopyError(
-                f"both sides would import '{name}' from '{file}', and not each from "
-                "its own revision; uninstall that copy, install it with 'pip install "
-                "-e', or put the work tree's on PYTHONPATH"
+            is_standard = (
+                file.is_relative_to(STANDARD_LIBRARY) and "-packages" not in text
             )
+            if not is_standard and not file.resolve().is_relative_to(self._copy):
+                raise SharedCopyError(
+                    f"both sides would import '{name}' from '{file}', and not each "
+                    "from its own revision; uninstall that copy, install it with 'pip "
+                    "install -e', or put the work tree's on PYTHONPATH"
+                )

@@ -10,11 +10,9 @@ from typing import Any, Callable
 
 from . import arrays, frameworks
 from .cases import Arguments, Case, choose_params
+from .frameworks import USUAL_SEED
 from .imports import ImportFailure, Revision, import_source
 from .precompile import isolate_extensions
-
-#: KernelBench's. lib/Python/Inputs.cpp has it too.
-USUAL_SEED = 42
 
 
 def _find(module: ModuleType, name: str) -> Any:
@@ -110,13 +108,9 @@ class Loader:
         torch.set_grad_enabled(False)
 
         def build() -> Any:
-            settings: Any = frameworks.make_on_gpu(
-                _find(task, "get_init_inputs"), USUAL_SEED
-            )
-            settings = arrays.map_leaves(_move_to_gpu, settings)
-            return _move_to_gpu(
-                frameworks.make_on_gpu(lambda: kind(*settings), USUAL_SEED)
-            )
+            made = frameworks.make_on_gpu(_find(task, "get_init_inputs"), USUAL_SEED)
+            make = functools.partial(kind, *arrays.map_leaves(_move_to_gpu, made))
+            return _move_to_gpu(frameworks.make_on_gpu(make, USUAL_SEED))
 
         def draw(seed: int) -> Arguments:
             made = frameworks.make_on_gpu(_find(task, definition["args"]), seed)
