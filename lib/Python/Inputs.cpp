@@ -84,12 +84,13 @@ bool Inputs::jitters(unsigned Index) const {
          (MayVary || !llvm::is_contained(IsFresh, true));
 }
 
-const Array *Inputs::findStale() const {
+const Array *Inputs::findStale(ArrayRef<unsigned> Outputs) const {
   // Tables of lengths and offsets are often constant, and too small to matter.
   constexpr double LeastShare = 0.1;
   Layout All(Values.arrays());
   for (auto [Index, A] : llvm::enumerate(Values.arrays()))
     if (!IsFresh[Index] && !jitters(Index) &&
+        !llvm::is_contained(Outputs, Index) &&
         Values[Index].sizeBytes() > LeastShare * (All.Bytes[0] + All.Bytes[1]))
       return &A;
   return nullptr;

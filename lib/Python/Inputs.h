@@ -50,8 +50,9 @@ public:
   const Feed &feed() const { return Present; }
   /// Sets Feed::Restores from now on.
   void setRestores(bool Restores) { Present.Restores = Restores; }
-  /// The first sizeable array that has the same values in every draw, or null.
-  const Array *findStale() const;
+  /// The first sizeable array that has the same values in every draw, apart
+  /// from the \p Outputs, or null.
+  const Array *findStale(ArrayRef<unsigned> Outputs) const;
 
 private:
   Expected<std::vector<uint64_t>> checksums() const;

@@ -113,7 +113,10 @@ Error Problem::acceptTruth(Outcome Result) {
       return blameOracle(std::move(E));
   HasTruth = true;
   Unread = Result.Unread;
-  ListingSeconds = std::min(ListingSeconds, Result.ListingSeconds);
+  constexpr size_t MostListings = 9;
+  if (ListingsSeconds.size() == MostListings)
+    ListingsSeconds.erase(ListingsSeconds.begin());
+  ListingsSeconds.push_back(Result.ListingSeconds);
   return Present->Limits.calibrate(Truth).moveInto(NumNotFiniteNow);
 }
 

@@ -16,6 +16,7 @@
 
 #include "Gauge.h"
 #include "Inputs.h"
+#include "gpubench/Stats/Distribution.h"
 
 namespace gpubench::python {
 
@@ -74,8 +75,12 @@ public:
   bool isRandom() const { return IsRandom; }
   /// Whether they depend on what earlier calls have left in its models.
   bool isStateful() const { return Given.feed().Restores; }
-  /// The least that listing the oracle's results has taken.
-  double listingSeconds() const { return ListingSeconds; }
+  /// What listing the oracle's results has taken of late.
+  double listingSeconds() const {
+    return Distribution(ListingsSeconds).median();
+  }
+  /// As in the oracle's Outcome.
+  StringRef unread() const { return Unread; }
 
   Regime &usual() { return Regimes.front(); }
   /// The usual one, and if inputs may vary, those with other signs and scales
@@ -135,11 +140,11 @@ private:
   bool HasTruth = false;
   /// Of the present truth, and of the first.
   uint64_t NumNotFiniteNow = 0, NumNotFinite = 0;
-  double OracleSeconds = 0, ListingSeconds = INFINITY;
+  double OracleSeconds = 0;
+  std::vector<double> ListingsSeconds;
   bool IsRepeatable = true, IsRandom = false, ChangesState = false;
   /// The oracle's own error on the user's inputs, as a share of its outputs.
   double OwnErrorShare = 0;
-  /// As in the oracle's Outcome.
   std::string Unread;
   /// Such as "zeros".
   std::optional<std::vector<StringRef>> Loopholes;

@@ -154,7 +154,8 @@ std::vector<std::string> Problem::describeWeaknesses() const {
         "from the first state, and no later one is verified");
   if (!Unread.empty())
     Found.push_back(Unread + " is no array or number, and is not verified");
-  if (const Array *Stale = Opts.IsSecret ? Given.findStale() : nullptr)
+  if (const Array *Stale =
+          Opts.IsSecret ? Given.findStale(OutputArgs) : nullptr)
     Found.push_back("'" + Stale->Name +
                     "' has the same values in every call, so work on "
                     "it could be done once");

@@ -53,6 +53,11 @@ Error Side::verify() {
     return makeCaseError(
         ErrorKind::WrongResult,
         Name + " is not finite: all its outputs are NaN or infinite");
+  if (isInTask() && !Posed.unread().empty())
+    return makeCaseError(
+        ErrorKind::WrongResult,
+        Name + "'s " + Posed.unread() +
+            " is no array or number, so it cannot be verified");
   const Loaded &Theirs = Posed.oracle()->loaded();
   if (!haveOneForm(Own->loaded().Inputs, Theirs.Inputs) ||
       Own->loaded().Settings != Theirs.Settings)
@@ -144,17 +149,19 @@ Error Side::beginRound(bool Repeats) {
   return ownUp(std::move(E));
 }
 
-/// A result can run code when its arrays are listed, as through a property. The
-/// time by which that is slower than for the reference is the call's own.
+/// A result can run code when its arrays are listed. A tracer sees what that
+/// does on the GPU. Otherwise, the time by which it is clearly slower than for
+/// the reference is the call's own.
 void Side::addListingTime(const Outcome &Result, Batch &Taken) const {
-  constexpr double Factor = 4, SlackSeconds = 100e-6;
-  double Ns = 1e9 * (Result.ListingSeconds - Factor * posed().listingSeconds() -
-                     SlackSeconds);
-  if (!isCandidate() || Ns <= 0)
+  constexpr double Factor = 1.5, SlackSeconds = 30e-6;
+  double Usual = posed().listingSeconds();
+  if (!isCandidate() || Context.Link.Wanted.Clock.Kind == TimerKind::CUPTI ||
+      Result.ListingSeconds < Factor * Usual + SlackSeconds)
     return;
   for (Sample &S : Taken.Samples)
     for (const Quantity *What : {&quantity::Time, &quantity::Latency})
-      S.set(*What, S[*What] + std::round(Ns));
+      S.set(*What,
+            S[*What] + std::round(1e9 * (Result.ListingSeconds - Usual)));
 }
 
 Error Side::launch(uint64_t Calls) {
@@ -274,8 +281,8 @@ Expected<std::string> Side::compareOutputs() {
 /// Interleaving cancels what the machine does to both sides, but not where a
 /// process has put its code and data.
 static double findPairFloor(const Record &R) {
-  // Calls that are mostly the interpreter's work differ by nearly this.
-  constexpr double HostShare = 0.01;
+  // Calls that are bound by the host's memory scatter by this, and others less.
+  constexpr double HostShare = 0.03;
   // Where its buffers lie moves a kernel of some microseconds by about this,
   // which the floor of a kernel with the same buffers in each run leaves out.
   constexpr double PlacementNs = 64;

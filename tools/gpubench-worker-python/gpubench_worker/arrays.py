@@ -6,10 +6,12 @@ result that would compute itself when it is read is taken as it is.
 
 from __future__ import annotations
 
+import copy
 import ctypes
 import dataclasses
 import sys
 from collections.abc import Iterator, Sequence
+from types import SimpleNamespace
 from typing import Any, Callable
 
 #: As lib/Python/MessageFields.h has an Array.
@@ -23,22 +25,27 @@ NUMBERS: list[tuple[type, str, Any]] = [
 ]
 
 
+def _is_a(value: object, kind: Any) -> bool:
+    """isinstance() would ask the value for its `__class__`."""
+    return issubclass(type(value), kind)
+
+
 def _parts(value: Any) -> list[tuple[str, Any]] | None:
     """What a container holds, each with the text that selects it."""
-    if isinstance(value, dict):
-        return sorted(
-            ((f"[{key!r}]", part) for key, part in dict.items(value)),
-            key=lambda pair: pair[0],
-        )
     kind: Any
     for kind in tuple, list:
-        if isinstance(value, kind):
+        if _is_a(value, kind):
             return [(f"[{i}]", part) for i, part in enumerate(kind.__iter__(value))]
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return [
-            (f".{f.name}", getattr(value, f.name)) for f in dataclasses.fields(value)
-        ]
-    return None
+    if _is_a(value, dict):
+        parts = [(f"[{key!r}]", part) for key, part in dict.items(value)]
+    elif dataclasses.is_dataclass(type(value)):
+        names = [field.name for field in dataclasses.fields(type(value))]
+        parts = [(f".{name}", object.__getattribute__(value, name)) for name in names]
+    elif type(value) is SimpleNamespace:
+        parts = [(f".{name}", part) for name, part in vars(value).items()]
+    else:
+        return None
+    return sorted(parts, key=lambda pair: pair[0])
 
 
 def leaves(value: object, name: str = "") -> Iterator[tuple[str, Any]]:
@@ -51,22 +58,27 @@ def leaves(value: object, name: str = "") -> Iterator[tuple[str, Any]]:
 
 def map_leaves(change: Callable[[Any], object], value: Any) -> Any:
     """A copy of the containers in `value`, visited in the order of `leaves`."""
-    if _parts(value) is None:
+    if (parts := _parts(value)) is None:
         return change(value)
     if isinstance(value, dict):
         keys = sorted(value, key=lambda key: f"[{key!r}]")
         return {**value, **{key: map_leaves(change, value[key]) for key in keys}}
     if not isinstance(value, (tuple, list)):
-        names = [field.name for field in dataclasses.fields(value)]
-        parts = {name: map_leaves(change, getattr(value, name)) for name in names}
-        return dataclasses.replace(value, **parts)
+        value = copy.copy(value)
+        for selector, part in parts:
+            object.__setattr__(value, selector[1:], map_leaves(change, part))
+        return value
     make = getattr(value, "_make", list if isinstance(value, list) else tuple)
     return make([map_leaves(change, part) for part in value])
 
 
 def is_array_of(framework: str, value: object) -> bool:
-    kind = {"torch": "Tensor", "jax": "Array"}.get(framework, "ndarray")
-    return isinstance(value, getattr(sys.modules.get(framework), kind, ()))
+    module = sys.modules.get(framework)
+    if framework == "jax":  # Its arrays are no true subclasses.
+        return isinstance(value, getattr(module, "Array", ()))
+    return _is_a(
+        value, getattr(module, "Tensor" if framework == "torch" else "ndarray", ())
+    )
 
 
 def make_description(
@@ -190,6 +202,6 @@ def describe_results(result: object, held: list[object]) -> dict[str, Any]:
     for name, leaf in leaves(result, "result"):
         if description := describe_output(leaf, held):
             found.append({**description, "name": name})
-        elif leaf is not None and not unread:
+        elif not unread and not _is_a(leaf, (str, type(None))):
             unread = f"{name}, of type '{type(leaf).__name__}',"
     return {"results": found, "unread": unread}
