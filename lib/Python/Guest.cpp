@@ -18,8 +18,8 @@ Guest::Guest(std::unique_ptr<Child> Process, const WorkerPlace &Place)
 Error Guest::catchUp() {
   for (; NumAhead; --NumAhead) {
     Expected<std::string> Line = receive("starting", {DefaultTimeoutSeconds});
-    if (Error E =
-            Line ? decodeReply<Nothing>(*Line).takeError() : Line.takeError()) {
+    if (Error E = Line ? decodeReply<Nothing>(*Line).take().takeError()
+                       : Line.takeError()) {
       dismiss();
       // No code of the user's has run yet.
       return addContext("cannot start a process for Python", std::move(E));
@@ -31,16 +31,6 @@ Error Guest::catchUp() {
 void Guest::dismiss() {
   Alive = false;
   Process->kill();
-}
-
-Error Guest::endIfUnsound(Error Cause) {
-  if (!Cause.isA<CaseError>())
-    return Cause;
-  Failure Known = takeFailure(std::move(Cause));
-  // A process that ran out of memory keeps what it has from the others.
-  if (Known.Kind == ErrorKind::Crash || Known.Kind == ErrorKind::OutOfMemory)
-    dismiss();
-  return makeCaseError(Known.Kind, Known.Message);
 }
 
 Expected<std::string> Guest::receive(const std::string &Doing, Patience Limit) {

@@ -47,11 +47,10 @@ public:
     Expected<std::string> Line = receive(Doing.str(), Limit);
     if (!Line)
       return Line.takeError();
-    Expected<typename R::Answer> Answer =
-        decodeReply<typename R::Answer>(*Line);
-    if (!Answer)
-      return endIfUnsound(Answer.takeError());
-    return Answer;
+    auto Message = decodeReply<typename R::Answer>(*Line);
+    if (Message.Failed && Message.Failed->SpoilsGuest)
+      dismiss();
+    return Message.take();
   }
 
   /// Lets it die in the background. Destroying it waits for that.
@@ -59,7 +58,6 @@ public:
 
 private:
   Expected<std::string> receive(const std::string &Doing, Patience Limit);
-  Error endIfUnsound(Error Cause);
 
   std::unique_ptr<Child> Process;
   const WorkerPlace &Place;

@@ -97,15 +97,18 @@ private:
 
   template <typename R> Expected<typename R::Answer> forward(const R &Asked) {
     return decodeReply<typename R::Answer>(
-        Hooks.Ask(encodeLine(Request<R>{Asked}).c_str()));
+               Hooks.Ask(encodeLine(Request<R>{Asked}).c_str()))
+        .take();
   }
   template <typename T> Expected<T> query(Query<T> Asked) {
-    return decodeReply<T>(Hooks.Ask(encodeLine(std::move(Asked)).c_str()));
+    return decodeReply<T>(Hooks.Ask(encodeLine(std::move(Asked)).c_str()))
+        .take();
   }
 
   Expected<Device &> deviceOf(const Array &A);
   Error synchronize();
-  Error explain(Error Cause);
+  Fault explain(Error Cause);
+  Error checkLayouts(ArrayRef<Array> Now, ArrayRef<Array> First);
   Error repack(ArrayRef<Array> Arrays, const PerMemory<Area> &Areas,
                const Feed *From);
   Expected<std::vector<uint64_t>> checksum(ArrayRef<Array> Arrays);
@@ -117,6 +120,8 @@ private:
   PerMemory<std::unique_ptr<Device>> Devices;
   std::map<std::string, DeviceMemory> Mapped;
   std::map<SlotID, Slot> Slots;
+  /// Cases share their arguments.
+  bool AreArgumentsSpoilt = false;
   StartTimer ClockKind;
   std::unique_ptr<Timer> Clock;
   std::map<std::string, std::string> ShortNames;
@@ -135,11 +140,17 @@ Error GuestServer::synchronize() {
   return Devices.back() ? Devices.back()->synchronize() : Error::success();
 }
 
-/// An exception may have left the GPU unusable, which only the GPU can tell.
-Error GuestServer::explain(Error Cause) {
-  if (!Cause.isA<CaseError>() || !llvm::errorToBool(synchronize()))
-    return Cause;
-  return makeCaseError(ErrorKind::Crash, takeFailure(std::move(Cause)).Message);
+Fault GuestServer::explain(Error Cause) {
+  // An exception may have left the GPU unusable, which only the GPU can tell.
+  bool IsBroken = Cause.isA<CaseError>() && llvm::errorToBool(synchronize());
+  Fault Result = Fault::of(std::move(Cause));
+  if (IsBroken)
+    Result.Kind = toString(ErrorKind::Crash);
+  // A process that ran out of memory keeps what it has from the others.
+  Result.SpoilsGuest = AreArgumentsSpoilt ||
+                       Result.Kind == toString(ErrorKind::Crash) ||
+                       Result.Kind == toString(ErrorKind::OutOfMemory);
+  return Result;
 }
 
 /// Fills \p Arrays from \p Areas as \p From says, or without that the reverse.
@@ -185,13 +196,14 @@ Expected<std::vector<uint64_t>> GuestServer::checksum(ArrayRef<Array> Arrays) {
 }
 
 /// New values would be written to a layout that the callee has chosen, untimed.
-static Error checkLayouts(ArrayRef<Array> Now, ArrayRef<Array> First) {
+Error GuestServer::checkLayouts(ArrayRef<Array> Now, ArrayRef<Array> First) {
   auto [Changed, Own] =
       std::ranges::mismatch(First, Now, [](const Array &A, const Array &B) {
         return A.hasFormOf(B) && A.Strides == B.Strides;
       });
   if (Changed == First.end() && Own == Now.end())
     return Error::success();
+  AreArgumentsSpoilt = true;
   return makeCaseError(ErrorKind::WrongResult,
                        "it changes the shape, type or strides of '" +
                            (Changed == First.end() ? Own : Changed)->Name +
@@ -400,7 +412,7 @@ template <typename R> std::string GuestServer::serve(StringRef Line) {
   Expected<R> Asked = decodeLine<R>(Line);
   if (Error E =
           Asked ? handle(*Asked).moveInto(Result.Answer) : Asked.takeError())
-    Result.Failed = Fault::of(explain(std::move(E)));
+    Result.Failed = explain(std::move(E));
   return encodeLine(std::move(Result));
 }
 

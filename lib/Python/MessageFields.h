@@ -165,6 +165,7 @@ void mapFields(auto &IO, Forget &V) { IO.field("kept", V.Kept); }
 void mapFields(auto &IO, Fault &V) {
   IO.field("kind", V.Kind);
   IO.field("message", V.Message);
+  IO.field("spoils_guest", V.SpoilsGuest);
 }
 
 template <typename T> void mapFields(auto &IO, Reply<T> &V) {

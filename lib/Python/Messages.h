@@ -62,6 +62,8 @@ struct Nothing {};
 /// An error that is not a CaseError has no kind.
 struct Fault {
   std::string Kind, Message;
+  /// Whether later cases would suffer from what it has left in the guest.
+  bool SpoilsGuest = false;
 
   static Fault of(Error E) {
     bool HasKind = E.isA<CaseError>();
@@ -202,6 +204,13 @@ struct Forget {
 template <typename T> struct Reply {
   std::optional<Fault> Failed;
   std::optional<T> Answer;
+
+  /// It must have one of the two.
+  Expected<T> take() {
+    if (Answer && !Failed)
+      return std::move(*Answer);
+    return Failed.value_or(Fault()).toError();
+  }
 };
 
 template <typename R> struct Request {
@@ -227,13 +236,13 @@ template <typename T> Expected<T> decodeLine(StringRef Line) {
 }
 
 /// A reply that cannot be read counts as a crash.
-template <typename T> Expected<T> decodeReply(StringRef Line) {
-  auto Message = expectedToOptional(decodeLine<Reply<T>>(Line));
-  if (Message && Message->Failed)
-    return Message->Failed->toError();
-  if (Message && Message->Answer)
-    return std::move(*Message->Answer);
-  return makeCaseError(ErrorKind::Crash, "Python sent a damaged reply");
+template <typename T> Reply<T> decodeReply(StringRef Line) {
+  Reply<T> Message =
+      expectedToOptional(decodeLine<Reply<T>>(Line)).value_or(Reply<T>());
+  if (!Message.Failed && !Message.Answer)
+    Message.Failed = {"crash", "Python sent a damaged reply",
+                      /*SpoilsGuest=*/true};
+  return Message;
 }
 
 } // namespace gpubench::python

@@ -74,10 +74,7 @@ def test_outcomes(run, task):
 def test_a_hang_costs_one_candidate(run, path):
     task = path.split("/")[0]
     paths = path, f"{task}/plain.py"
-    # Importing PyTorch on a busy machine must fit too.
-    timeout = {"numpy": 10, "torch": 30}[framework(task)]
-    options = "--samples=3", f"--timeout={timeout}"
-    records = run(framework(task), *options, *table.arguments(task, paths))
+    records = run(framework(task), "--samples=3", *table.arguments(task, paths))
     for each in paths:
         table.check_candidate(each, records, BIN / "gpubench-compare")
 

@@ -111,6 +111,18 @@ TEST_P(GPUTimerTest, PreparationIsUntimedAndComesBeforeTheFlush) {
               ElementsAre("gpubench_helper_copy", Flush, "kernel"));
 }
 
+TEST_P(GPUTimerTest, CollectingIsUntimedButATraceCountsTheWorkThatItStarts) {
+  Op.IsOpaque = true;
+  Op.Collect = [&] { return Dev->copy(nullptr, nullptr, 256); };
+  EXPECT_THAT(times(1), ElementsAre(Pair(5000, 5000)));
+  EXPECT_THAT(logOf({"kernel", "gpubench_helper_copy"}),
+              ElementsAre("kernel", "gpubench_helper_copy"));
+
+  Op.Collect = [&] { return Kernel->launch({}, 1); };
+  EXPECT_EQ(times(1).front().first,
+            GetParam() == TimerKind::CUPTI ? 10'000 : 5000);
+}
+
 TEST_P(GPUTimerTest, AnOpaqueOperationMaySynchronise) {
   Op.IsOpaque = true;
   Op.Launch = [&](uint64_t Calls) {
@@ -336,6 +348,18 @@ TEST(Trace, BusyTimeIsTheUnionOfWorkAndTimeIncludesItsGaps) {
                       {Helper, 420, 900}},
                      1),
               ElementsAre(Pair(170, 250)));
+}
+
+TEST(Trace, AKernelCannotHideBehindAHelpersName) {
+  using enum Activity::Kind;
+  EXPECT_THAT(
+      divide({{Marker, 10, 20},
+              {.What = Helper, .StartNs = 100, .EndNs = 200, .Stream = 7},
+              {.What = Marker, .StartNs = 200, .EndNs = 250, .Stream = 7},
+              {Helper, 300, 390},
+              {Marker, 400, 410}},
+             1),
+      ElementsAre(Pair(150, 150)));
 }
 
 TEST(Trace, WhatLiesOutsideThePairsOfMarkersIsIgnored) {

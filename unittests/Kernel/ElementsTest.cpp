@@ -194,9 +194,58 @@ TEST(ElementTest, WhatIsNotFiniteIsNoWildcard) {
 
 TEST(ScanResult, MergesInAnyOrder) {
   ScanResult Total;
-  for (ScanResult Part : {ScanResult{1, 70, 2}, {}, {2, 30, 3}, {1, 50, 0}})
+  for (ScanResult Part :
+       {ScanResult{1, 70, 2, 1}, {}, {2, 30, 3, 9}, {1, 50, 0, 4}})
     Total.merge(Part);
   EXPECT_EQ(Total.Count, 4u);
   EXPECT_EQ(Total.First, 30u);
   EXPECT_EQ(Total.SumOfSquares, 5);
+  EXPECT_EQ(Total.Largest, 9);
+}
+
+TEST(ElementTest, MeasuresDistancesInTolerances) {
+  float Own[] = {100, 104, 60, -NAN}, Right[] = {100, 100, 100, NAN};
+  ElementTest Test{.What = ElementTest::Kind::Deviates,
+                   .Other = Right,
+                   .Rtol = 0.05,
+                   .Atol = 3};
+  ScanResult Result;
+  for (uint64_t I = 0; I != 4; ++I)
+    Test.apply({Own, 4, F32}, I, Result);
+  EXPECT_EQ(Result.Count, 1u);
+  EXPECT_EQ(Result.First, 2u);
+  EXPECT_DOUBLE_EQ(Result.Largest, 5);
+  EXPECT_DOUBLE_EQ(Result.SumOfSquares, 25.25);
+}
+
+TEST(Variation, KeepsZerosAndSymmetryButNotSigns) {
+  Variation Change{.Scale = 2, .MixesSigns = true, .JitterSeed = 5};
+  auto Vary = [&](double Value) {
+    return decodeFloat(Change.apply(encodeFloat(Value, F32), F32), F32);
+  };
+  unsigned NumNegative = 0;
+  for (int I = 1; I != 101; ++I) {
+    EXPECT_EQ(Vary(-I), -Vary(I));
+    EXPECT_GE(std::abs(Vary(I)), 1.75 * I);
+    EXPECT_LT(std::abs(Vary(I)), 2 * I);
+    NumNegative += Vary(I) < 0;
+  }
+  EXPECT_NEAR(NumNegative, 50, 20);
+  EXPECT_EQ(Vary(0), 0);
+  EXPECT_EQ(Change.apply(7, I32), 7u);
+}
+
+TEST(Repacking, FollowsStridesOfEitherSign) {
+  // The transpose of a matrix of 2 by 3, with its rows in reverse.
+  std::array<int16_t, 6> Matrix = {0, 1, 2, 3, 4, 5}, Packed = {};
+  Repacking Work{{{&Matrix[2], 6, I16}, 2, {2, 3}, {3, -1}}, Packed.data()};
+  for (uint64_t I = 0; I != 6; ++I)
+    Work.apply(I);
+  EXPECT_EQ(Packed, (std::array<int16_t, 6>{2, 5, 1, 4, 0, 3}));
+
+  Matrix = {};
+  Work.FillsArray = true;
+  for (uint64_t I = 0; I != 6; ++I)
+    Work.apply(I);
+  EXPECT_EQ(Matrix, (std::array<int16_t, 6>{0, 1, 2, 3, 4, 5}));
 }
