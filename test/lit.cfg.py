@@ -105,6 +105,20 @@ if importlib.util.find_spec("jsonschema"):
     config.available_features.add("jsonschema")
 framework_python, frameworks = find_frameworks()
 config.available_features.update(frameworks)
+if runtime.exists():
+    # Python loads a library of ours, but is not instrumented and does not free all.
+    # ASan's allocator must be told to poison new memory, as a guest tells glibc's.
+    options = f"detect_leaks=0:malloc_fill_byte=255:max_malloc_fill_size={1 << 20}"
+    preloading = binary_dir / "test" / "preloading" / "python3"
+    preloading.parent.mkdir(exist_ok=True)
+    preloading.write_text(
+        f"#!/bin/sh\nexport LD_PRELOAD={shlex.quote(str(runtime.resolve()))}\n"
+        f'export ASAN_OPTIONS="$ASAN_OPTIONS:{options}"\n'
+        f'exec {shlex.quote(framework_python)} "$@"\n'
+    )
+    preloading.chmod(0o755)
+    framework_python = str(preloading)
+    config.environment["PATH"] = f"{preloading.parent}:{config.environment['PATH']}"
 config.substitutions.append(("%framework-python", shlex.quote(framework_python)))
 if shutil.which("git"):
     config.available_features.add("git")

@@ -329,7 +329,7 @@ void gpubench::useReference(PlannedCase &Planned) {
 void gpubench::useCandidate(PlannedCase &Planned,
                             const TaskCandidate &Candidate) {
   KernelCase &Case = Planned.Case;
-  Planned.Params.append("variant", Candidate.Name);
+  Planned.Params.set("variant", Candidate.Name);
   Planned.Context.merge(Candidate.Context);
   Case.Part = TaskRole::Candidate;
   CompileRequest &Code = Case.Kernel.Code;

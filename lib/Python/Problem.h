@@ -51,9 +51,9 @@ public:
     bool IsSecret = false, VariesInputs = true;
   };
 
-  /// \p Oracle must be loaded.
-  Problem(PerMemory<Device *> Devices, std::shared_ptr<Callee> Oracle,
-          Options Opts);
+  /// \p Source must be loaded.
+  Problem(PerMemory<Device *> Devices, std::shared_ptr<Callee> Source,
+          Options Chosen);
 
   /// Learns the oracle's outputs, and how far they repeat.
   Error start();

@@ -18,9 +18,9 @@ class Store {
 public:
   explicit Store(PerMemory<Device *> Devices) : Devices(Devices) {}
 
-  /// Makes room for \p Arrays, and takes them for its contents. Returns whether
+  /// Makes room for \p Contents, and takes them for its own. Returns whether
   /// it has moved, and so is empty.
-  Expected<bool> hold(ArrayRef<Array> Arrays);
+  Expected<bool> hold(ArrayRef<Array> Contents);
 
   const PerMemory<Area> &areas() const { return Areas; }
   ArrayRef<Array> arrays() const { return Arrays; }

@@ -25,8 +25,8 @@ static Expected<std::unique_ptr<Device>> createGPU() {
 #endif
 }
 
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" [[gnu::visibility("default")]] void
+// NOLINTNEXTLINE(readability-identifier-naming)
 gpubench_serve_judge(int Socket, decltype(GuestHooks::Ask) Ask,
                      decltype(GuestHooks::Call) Call) {
   python::serveJudge(Socket, {Ask, Call, createHostDevice, createGPU});

@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Fuzzer.h"
-#include "Tune/Journal.h"
+#include "gpubench/Tune/Journal.h"
 
 using namespace gpubench;
 using namespace gpubench::fuzz;
