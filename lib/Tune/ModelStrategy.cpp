@@ -8,7 +8,8 @@
 /// Fits a Gaussian process to the ranks of the costs, so that neither their
 /// unit nor a few terrible ones matter, and failures simply come last. A
 /// proposal that awaits its cost already counts as explored, which spreads a
-/// batch out.
+/// batch out. Given hints, it opens with their neighbours instead of random
+/// points, and goes on to spend every other proposal next to the leaders.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -33,12 +34,14 @@ static constexpr double NumDeviations = 2.6;
 static constexpr size_t MaxCandidates = 25'000, MaxConditioned = 500;
 /// A fit takes time cubic in its points, so the weights are final after these.
 static constexpr size_t MaxFitted = 150;
+/// The best alone may be a local optimum, but each leader takes much room.
+static constexpr size_t NumLeaders = 3;
 
 namespace {
 
 class ModelStrategy final : public Strategy {
 public:
-  ModelStrategy(const Space &Choices, uint64_t Seed);
+  ModelStrategy(const Space &Choices, uint64_t Seed, const Advice &Given);
 
   Expected<std::optional<Point>> propose() override;
   void observe(const Point &P, double Cost) override;
@@ -46,7 +49,7 @@ public:
 private:
   struct Candidate {
     const Point *Where;
-    bool IsTaken = false, IsExpanded = false;
+    bool IsTaken = false, IsExpanded = false, IsDoubted = false;
     std::optional<double> Cost;
   };
 
@@ -54,7 +57,9 @@ private:
   void take(size_t Index);
   std::vector<std::optional<double>> targetsOf(ArrayRef<size_t> Wanted) const;
   void update();
+  std::vector<size_t> leaders() const;
   Error addNeighbours();
+  bool areNeighbours(size_t A, size_t B) const;
   std::optional<size_t> chooseBest();
 
   const Space &Choices;
@@ -67,12 +72,14 @@ private:
   /// Those that are taken, but not yet in the model.
   std::vector<size_t> Fresh;
   std::vector<size_t> Measured;
-  size_t NextFit = NumInitial;
+  std::vector<size_t> Hints;
+  size_t NextFit = NumInitial, NumChosen = 0;
 };
 
 } // namespace
 
-ModelStrategy::ModelStrategy(const Space &Choices, uint64_t Seed)
+ModelStrategy::ModelStrategy(const Space &Choices, uint64_t Seed,
+                             const Advice &Given)
     : Choices(Choices),
       AtRandom(createStrategy(StrategyKind::Random, Choices, Seed)),
       Kernel(Choices.parameters()), Model(Kernel),
@@ -84,6 +91,12 @@ ModelStrategy::ModelStrategy(const Space &Choices, uint64_t Seed)
       HasAll ? Points.size() : std::min(Points.size(), MaxCandidates / 5);
   for (size_t I = 0; I != Count; ++I)
     indexOf(Points[HasAll ? I : Random() % Points.size()]);
+  for (const Point &P : Given.Hints)
+    take(Hints.emplace_back(indexOf(P)));
+  for (const Point &P : Given.Doubts) {
+    Candidates[indexOf(P)].IsDoubted = true;
+    AtRandom->observe(P, 0);
+  }
 }
 
 size_t ModelStrategy::indexOf(const Point &P) {
@@ -179,12 +192,20 @@ void ModelStrategy::update() {
     Model.condition(Index);
 }
 
+/// The most promising few. A hint is among them until its cost is known.
+std::vector<size_t> ModelStrategy::leaders() const {
+  std::vector<size_t> Leaders;
+  llvm::copy_if(Hints, std::back_inserter(Leaders),
+                [&](size_t Index) { return !Candidates[Index].Cost; });
+  llvm::append_range(Leaders, ArrayRef(Measured).take_front(NumLeaders));
+  Leaders.resize(std::min(Leaders.size(), NumLeaders));
+  return Leaders;
+}
+
 /// Where the candidates are only a sample, adds those that differ from a leader
 /// in one parameter.
 Error ModelStrategy::addNeighbours() {
-  // The best alone may be a local optimum, but each leader takes much room.
-  constexpr size_t NumLeaders = 3;
-  for (size_t Leader : ArrayRef(Measured).take_front(NumLeaders)) {
+  for (size_t Leader : leaders()) {
     if (Candidates.size() >= MaxCandidates ||
         std::exchange(Candidates[Leader].IsExpanded, true))
       continue;
@@ -210,20 +231,39 @@ Error ModelStrategy::addNeighbours() {
   return Error::success();
 }
 
+/// Whether two candidates differ in just one parameter.
+bool ModelStrategy::areNeighbours(size_t A, size_t B) const {
+  const Point &P = *Candidates[A].Where, &Q = *Candidates[B].Where;
+  auto [InP, InQ] = std::mismatch(P.begin(), P.end(), Q.begin());
+  return InP != P.end() && std::equal(InP + 1, P.end(), InQ + 1);
+}
+
 std::optional<size_t> ModelStrategy::chooseBest() {
   update();
   std::vector<float> Bounds =
       Model.lowerBounds(targetsOf(Model.conditioned()), NumDeviations);
-  std::optional<size_t> Best;
-  float Lowest = INFINITY;
-  for (size_t I = 0; I != Bounds.size(); ++I)
-    if (Bounds[I] < Lowest && !Candidates[I].IsTaken)
-      std::tie(Best, Lowest) = std::tuple(I, Bounds[I]);
-  return Best;
+  auto ChooseNear = [&](std::optional<size_t> Center) {
+    std::optional<size_t> Best;
+    float Lowest = INFINITY;
+    for (size_t I = 0; I != Bounds.size(); ++I)
+      if (Bounds[I] < Lowest && !Candidates[I].IsTaken &&
+          !Candidates[I].IsDoubted && (!Center || areNeighbours(I, *Center)))
+        std::tie(Best, Lowest) = std::tuple(I, Bounds[I]);
+    return Best;
+  };
+  // The free proposals are the way out if the hints mislead.
+  bool IsFree =
+      Hints.empty() || (Measured.size() >= NumInitial && ++NumChosen % 2);
+  if (!IsFree)
+    for (size_t Leader : leaders())
+      if (Candidates[Leader].Cost != INFINITY)
+        if (std::optional<size_t> Best = ChooseNear(Leader))
+          return Best;
+  return ChooseNear(std::nullopt);
 }
 
 Expected<std::optional<Point>> ModelStrategy::propose() {
-  if (Measured.size() >= NumInitial) {
+  if (Measured.size() >= NumInitial || !Hints.empty()) {
     if (Error E = HasAll ? Error::success() : addNeighbours())
       return E;
     if (std::optional<size_t> Best = chooseBest()) {
@@ -238,6 +278,7 @@ Expected<std::optional<Point>> ModelStrategy::propose() {
 }
 
 std::unique_ptr<Strategy> gpubench::createModelStrategy(const Space &Choices,
-                                                        uint64_t Seed) {
-  return std::make_unique<ModelStrategy>(Choices, Seed);
+                                                        uint64_t Seed,
+                                                        const Advice &Given) {
+  return std::make_unique<ModelStrategy>(Choices, Seed, Given);
 }

@@ -16,8 +16,10 @@
 
 namespace gpubench {
 
-std::unique_ptr<Strategy> createModelStrategy(const Space &Choices,
-                                              uint64_t Seed);
+/// The result proposes none of the points in \p Given. It takes the hints for
+/// proposed already, and searches near them.
+std::unique_ptr<Strategy>
+createModelStrategy(const Space &Choices, uint64_t Seed, const Advice &Given);
 
 } // namespace gpubench
 

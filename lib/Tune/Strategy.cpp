@@ -5,12 +5,13 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The strategies that need no model.
+/// The strategies that need no model, and the order that advice imposes on all.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "gpubench/Tune/Strategy.h"
 #include "ModelStrategy.h"
+#include "llvm/ADT/STLExtras.h"
 #include <numeric>
 #include <set>
 
@@ -26,12 +27,15 @@ StringRef gpubench::toString(StrategyKind Kind) {
 
 namespace {
 
-/// Goes through a space in its own order, or in a random one.
+/// Goes through a space in its own order, or in a random one. It leaves out the
+/// points in \p Given.
 class Walk final : public Strategy {
 public:
-  Walk(const Space &Choices, std::optional<uint64_t> Seed)
+  Walk(const Space &Choices, std::optional<uint64_t> Seed, const Advice &Given)
       : Choices(Choices), Order(Choices.points().size()), Random(Seed) {
     std::iota(Order.begin(), Order.end(), 0);
+    Taken.insert(Given.Hints.begin(), Given.Hints.end());
+    Taken.insert(Given.Doubts.begin(), Given.Doubts.end());
   }
 
   Expected<std::optional<Point>> propose() override {
@@ -65,14 +69,57 @@ private:
   std::set<Point> Taken;
 };
 
+/// Proposes the hints, then all that another strategy does, then the doubts.
+class Advised final : public Strategy {
+public:
+  Advised(Advice Given, std::unique_ptr<Strategy> Others)
+      : Given(std::move(Given)), Others(std::move(Others)) {}
+
+  Expected<std::optional<Point>> propose() override {
+    if (std::optional<Point> Hint = takeFirst(Given.Hints))
+      return Hint;
+    Expected<std::optional<Point>> Proposal = Others->propose();
+    if (!Proposal || *Proposal)
+      return Proposal;
+    return takeFirst(Given.Doubts);
+  }
+
+  void observe(const Point &P, double Cost) override {
+    Taken.insert(P);
+    Others->observe(P, Cost);
+  }
+
+private:
+  std::optional<Point> takeFirst(ArrayRef<Point> Points) {
+    for (const Point &P : Points)
+      if (Taken.insert(P).second)
+        return P;
+    return std::nullopt;
+  }
+
+  Advice Given;
+  std::unique_ptr<Strategy> Others;
+  std::set<Point> Taken;
+};
+
 } // namespace
 
 std::unique_ptr<Strategy> gpubench::createStrategy(StrategyKind Kind,
                                                    const Space &Choices,
-                                                   uint64_t Seed) {
+                                                   uint64_t Seed,
+                                                   Advice Given) {
+  llvm::erase_if(Given.Hints, [&](const Point &P) {
+    return llvm::is_contained(Given.Doubts, P);
+  });
+  std::unique_ptr<Strategy> Others;
   if (Kind == StrategyKind::Model)
-    return createModelStrategy(Choices, Seed);
-  return std::make_unique<Walk>(Choices, Kind == StrategyKind::Random
-                                             ? std::optional(Seed)
-                                             : std::nullopt);
+    Others = createModelStrategy(Choices, Seed, Given);
+  else
+    Others = std::make_unique<Walk>(
+        Choices,
+        Kind == StrategyKind::Random ? std::optional(Seed) : std::nullopt,
+        Given);
+  if (Given.Hints.empty() && Given.Doubts.empty())
+    return Others;
+  return std::make_unique<Advised>(std::move(Given), std::move(Others));
 }

@@ -55,10 +55,11 @@ class Search {
 public:
   Search(Subject &Target, const Space &Choices,
          const std::optional<ScalarMap> &Defaults, const TuneOptions &Opts,
-         const TunePlan &Plan, TuneObserver &Observer)
+         const TunePlan &Plan, Advice Given, TuneObserver &Observer)
       : Target(Target), Traits(Target.traits()), Choices(Choices),
         Defaults(Defaults), Opts(Opts), NumPlanned(Plan.NumTrials),
-        Proposals(createStrategy(Plan.Search, Choices, Opts.Seed)),
+        Proposals(
+            createStrategy(Plan.Search, Choices, Opts.Seed, std::move(Given))),
         Observer(Observer) {}
 
   Expected<TuneResult> run();
@@ -390,6 +391,19 @@ Expected<TuneResult> Search::run() {
   return std::move(Result);
 }
 
+/// Adds those of \p Configs that are in the space to \p Points.
+static Error locate(ArrayRef<ScalarMap> Configs, const Space &Choices,
+                    std::vector<Point> &Points) {
+  for (const ScalarMap &Config : Configs) {
+    std::optional<Point> P;
+    if (Error E = Choices.find(Config).moveInto(P))
+      return E;
+    if (P)
+      Points.push_back(std::move(*P));
+  }
+  return Error::success();
+}
+
 Expected<TuneResult> gpubench::tune(Subject &Target, const Space &Choices,
                                     const std::optional<ScalarMap> &Defaults,
                                     const TuneOptions &Opts,
@@ -397,8 +411,13 @@ Expected<TuneResult> gpubench::tune(Subject &Target, const Space &Choices,
   Expected<TunePlan> Plan = TunePlan::create(Choices, Opts);
   if (!Plan)
     return Plan.takeError();
+  Advice Given;
+  if (Error E = locate(Opts.Hints, Choices, Given.Hints))
+    return E;
+  if (Error E = locate(Opts.Doubts, Choices, Given.Doubts))
+    return E;
   MetricSubject ByMetric(Target, Opts.MetricName);
   return Search(Opts.MetricName.empty() ? Target : ByMetric, Choices, Defaults,
-                Opts, *Plan, Observer)
+                Opts, *Plan, std::move(Given), Observer)
       .run();
 }

@@ -43,8 +43,9 @@ double costOf(const Point &P) {
 
 /// What was tried, with \p Width proposals always awaiting their costs.
 std::vector<Point> search(const Space &Choices, StrategyKind Kind,
-                          size_t Budget, size_t Width = 1, uint64_t Seed = 1) {
-  std::unique_ptr<Strategy> Search = createStrategy(Kind, Choices, Seed);
+                          size_t Budget, size_t Width = 1, uint64_t Seed = 1,
+                          const Advice &Given = {}) {
+  std::unique_ptr<Strategy> Search = createStrategy(Kind, Choices, Seed, Given);
   std::vector<Point> Tried;
   while (std::optional<Point> Next =
              Tried.size() < Budget ? unwrap(Search->propose()) : std::nullopt) {
@@ -101,6 +102,49 @@ TEST(SearchTest, AHugeSpaceIsSampled) {
                          [](const Point &P) { return P[0] % 2 == 0; })));
   EXPECT_LT(bestOf(Tried),
             bestOf(search(Choices, StrategyKind::Random, 200)) * 0.7);
+}
+
+TEST(SearchTest, HintsComeFirstAndDoubtsLast) {
+  Space Choices = makeSpace(3, 4);
+  Point Both = {2, 2, 2};
+  Advice Given{.Hints = {{2, 3, 1}, Both, {0, 1, 0}, {2, 3, 1}},
+               .Doubts = {{0, 0, 0}, Both, Both}};
+  for (StrategyKind Kind :
+       {StrategyKind::Exhaustive, StrategyKind::Random, StrategyKind::Model}) {
+    std::vector<Point> Tried = search(Choices, Kind, 100, 4, 1, Given);
+    ASSERT_EQ(Tried.size(), 32U);
+    EXPECT_EQ(std::set(Tried.begin(), Tried.end()).size(), 32U);
+    EXPECT_THAT((std::vector{Tried[0], Tried[1], Tried[30], Tried[31]}),
+                testing::ElementsAre(Point{2, 3, 1}, Point{0, 1, 0},
+                                     Point{0, 0, 0}, Both));
+  }
+}
+
+TEST(SearchTest, TheModelOpensNextToAHint) {
+  // The second space is sampled.
+  for (unsigned NumParameters : {4, 7}) {
+    Space Choices = makeSpace(NumParameters, 10);
+    Point Hint(NumParameters, 2);
+    Hint.back() = 5;
+    // With a wide batch, no cost is known yet.
+    std::vector<Point> Tried =
+        search(Choices, StrategyKind::Model, 16, 16, 1, {.Hints = {Hint}});
+    for (const Point &P : llvm::drop_begin(Tried))
+      EXPECT_EQ(llvm::count_if(llvm::seq(NumParameters),
+                               [&](unsigned I) { return P[I] != Hint[I]; }),
+                1);
+    EXPECT_EQ(bestOf(search(Choices, StrategyKind::Model, 50, 1, 1,
+                            {.Hints = {Hint}})),
+              1);
+  }
+}
+
+TEST(SearchTest, TheModelRecoversFromBadHints) {
+  Space Choices = makeSpace(4, 10);
+  for (const Point &Hint : {Point{8, 4, 9, 9}, Point{8, 9, 9, 9}})
+    EXPECT_EQ(bestOf(search(Choices, StrategyKind::Model, 150, 1, 1,
+                            {.Hints = {Hint}})),
+              1);
 }
 
 TEST(SearchTest, ListsKeepTheirOrderAndDropRepeats) {

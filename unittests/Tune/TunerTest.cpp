@@ -110,6 +110,32 @@ TEST_F(TunerTest, ALuckyTrialDoesNotWin) {
   EXPECT_FALSE(Result.Finalists[1].IsTied);
 }
 
+TEST_F(TunerTest, HintsFollowTheDefaultsWithinTheBudget) {
+  Opts.Hints = {{{"x", 5}}, {{"x", 99}}, {{"x", 7}}, {{"x", 2}}, {{"x", 3}}};
+  Opts.Budget = 3;
+  EXPECT_EQ(winnerOf(unwrap(tuneAll())), 2);
+  EXPECT_THAT(Measured, ElementsAre(7, 5, 2));
+}
+
+TEST_F(TunerTest, DoubtsAreTriedOnlyIfTheBudgetAllows) {
+  Opts.Doubts = {{{"x", 0}}, {{"x", 7}}, {{"x", 99}}};
+  Opts.Budget = 7;
+  EXPECT_EQ(winnerOf(unwrap(tuneAll())), 1);
+  EXPECT_EQ(Measured.front(), 7);
+  Opts.Budget = 8;
+  EXPECT_EQ(winnerOf(unwrap(tuneAll())), 0);
+  EXPECT_THAT(Measured, ElementsAre(0));
+}
+
+TEST_F(TunerTest, OtherAdviceReusesTheSameTrials) {
+  Opts.Hints = {{{"x", 5}}, {{"x", 4}}};
+  Opts.Budget = 3;
+  unwrap(tuneAll());
+  Opts.Doubts = std::exchange(Opts.Hints, {{{"x", 1}}});
+  EXPECT_EQ(winnerOf(unwrap(tuneAll())), 4);
+  EXPECT_THAT(Measured, ElementsAre());
+}
+
 TEST_F(TunerTest, SaysWhenFinalistsTie) {
   Script = [](int X, bool, Record &R) { R.Metrics[0].Value -= X == 1; };
   TuneResult Result = unwrap(tuneAll());

@@ -33,10 +33,19 @@ public:
   virtual void observe(const Point &P, double Cost) = 0;
 };
 
+/// What other searches suggest. All these points are in the space.
+struct Advice {
+  /// To be proposed first, in this order, unless they are also doubts.
+  std::vector<Point> Hints;
+  /// To be proposed last, in this order.
+  std::vector<Point> Doubts;
+};
+
 /// \p Kind is not Auto, and is Exhaustive only for a space that is listed.
 /// \p Choices must outlive the result.
 std::unique_ptr<Strategy> createStrategy(StrategyKind Kind,
-                                         const Space &Choices, uint64_t Seed);
+                                         const Space &Choices, uint64_t Seed,
+                                         Advice Given = {});
 
 } // namespace gpubench
 

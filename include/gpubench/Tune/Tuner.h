@@ -39,6 +39,12 @@ struct TuneOptions {
   bool Fresh = false;
   /// Hold the finals in so many fresh processes, and not as the subject would.
   std::optional<unsigned> NumFinalRuns;
+  /// Configurations that are likely to be good, the best first. Those in the
+  /// space are tried right after the defaults, and a model starts near them.
+  std::vector<ScalarMap> Hints;
+  /// Configurations that have faulted elsewhere. Unless they are the defaults,
+  /// they are tried only after all others, even if they are also hints.
+  std::vector<ScalarMap> Doubts;
 };
 
 /// What the options come to for one space.
