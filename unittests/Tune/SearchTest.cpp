@@ -11,6 +11,7 @@
 
 #include "TestSupport.h"
 #include "gpubench/Tune/Strategy.h"
+#include "llvm/ADT/Sequence.h"
 #include <cmath>
 #include <set>
 
