@@ -8,8 +8,8 @@
 /// Fits a Gaussian process to the ranks of the costs, so that neither their
 /// unit nor a few terrible ones matter, and failures simply come last. A
 /// proposal that awaits its cost already counts as explored, which spreads a
-/// batch out. Given hints, it opens with their neighbours instead of random
-/// points, and goes on to spend every other proposal next to the leaders.
+/// batch out. Given hints, it opens with them and their neighbours instead of
+/// random points.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -28,6 +28,11 @@ static constexpr size_t NumInitial = 8;
 /// How far a candidate's uncertainty counts in its favour. Less settles sooner
 /// on a local optimum, and more spends a small budget on exploring.
 static constexpr double NumDeviations = 2.6;
+
+/// Given hints, the model is free after so many costs. Keeping it near the
+/// leaders for longer gained nothing on slices of the GEMM and the wide
+/// convolution.
+static constexpr size_t NumHintedInitial = 4;
 
 /// A proposal reads a float for each candidate and conditioned point. These
 /// keep that to 50 MB.
@@ -73,7 +78,7 @@ private:
   std::vector<size_t> Fresh;
   std::vector<size_t> Measured;
   std::vector<size_t> Hints;
-  size_t NextFit = NumInitial, NumChosen = 0;
+  size_t NextFit = NumInitial;
 };
 
 } // namespace
@@ -251,10 +256,9 @@ std::optional<size_t> ModelStrategy::chooseBest() {
         std::tie(Best, Lowest) = std::tuple(I, Bounds[I]);
     return Best;
   };
-  // The free proposals are the way out if the hints mislead.
-  bool IsFree =
-      Hints.empty() || (Measured.size() >= NumInitial && ++NumChosen % 2);
-  if (!IsFree)
+  // With too few costs, the model would go as far from the hints as it can.
+  if (!Hints.empty() &&
+      Measured.size() < std::max(Hints.size(), NumHintedInitial))
     for (size_t Leader : leaders())
       if (Candidates[Leader].Cost != INFINITY)
         if (std::optional<size_t> Best = ChooseNear(Leader))

@@ -17,7 +17,7 @@
 namespace gpubench {
 
 /// The result proposes none of the points in \p Given. It takes the hints for
-/// proposed already, and searches near them.
+/// proposed already, and opens near them.
 std::unique_ptr<Strategy>
 createModelStrategy(const Space &Choices, uint64_t Seed, const Advice &Given);
 
