@@ -1,6 +1,7 @@
 gpubench_add_library(Tune
   ConfigList.cpp
   CrashReporter.cpp
+  Experience.cpp
   Finals.cpp
   GaussianProcess.cpp
   Journal.cpp

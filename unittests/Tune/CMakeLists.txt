@@ -1,4 +1,5 @@
 gpubench_add_unittest(TuneTests
+  ExperienceTest.cpp
   SearchTest.cpp
   TunerTest.cpp
   DEPENDS Tune
