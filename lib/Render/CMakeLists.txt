@@ -1,5 +1,6 @@
 gpubench_add_library(Render
   EmitHeader.cpp
+  EmitJSON.cpp
   FigureText.cpp
   RankingText.cpp
   ReportCSV.cpp

@@ -7,16 +7,9 @@
 #ifndef GPUBENCH_RENDER_EMITHEADER_H
 #define GPUBENCH_RENDER_EMITHEADER_H
 
-#include "gpubench/Support/Scalar.h"
+#include "gpubench/Render/TunedProblem.h"
 
 namespace gpubench {
-
-/// The winner for one problem.
-struct TunedProblem {
-  ScalarMap Axes;
-  ScalarMap Config;
-  bool IsVerified = true;
-};
 
 /// Fails if \p Path holds something that emitHeader() did not write.
 Error checkReplaceableHeader(StringRef Path);
