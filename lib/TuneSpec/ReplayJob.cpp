@@ -6,7 +6,7 @@
 
 #include "gpubench/TuneSpec/ReplayJob.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace gpubench;
@@ -20,10 +20,11 @@ Expected<ReplayJob> ReplayJob::create(StringRef Path,
   if (!Recordings)
     return Recordings.takeError();
   ReplayJob Job(Path, std::move(Opts));
-  llvm::StringSet<> Names;
+  llvm::StringMap<size_t> Names;
   for (auto [Number, Recorded] : llvm::enumerate(*Recordings)) {
     Record Blank = Recorded.Results->describe({});
-    Names.insert(Blank.Name);
+    size_t BenchmarkNumber =
+        Names.try_emplace(Blank.Name, Names.size()).first->second;
     if (Number % Part.Count != Part.Index)
       continue;
     Expected<TunePlan> Plan = TunePlan::create(Recorded.Choices, Job.Opts);
@@ -34,7 +35,8 @@ Expected<ReplayJob> ReplayJob::create(StringRef Path,
                          {Blank.Params},
                          std::move(Recorded.Choices),
                          *Plan,
-                         Number});
+                         Number,
+                         BenchmarkNumber});
     Job.Results.push_back(std::move(Recorded.Results));
   }
   Job.NumNames = Names.size();

@@ -197,6 +197,8 @@ Expected<TuneJob> TuneJob::create(const SweepOptions &Selection,
     if (Tasks->empty())
       continue;
     noteUnusedParameters(Spec, Tasks->front(), Note);
+    for (TuneTask &Task : *Tasks)
+      Task.BenchmarkNumber = Job.Parts.size();
     Job.Parts.push_back({std::move(Spec), std::move(*Tasks)});
   }
   if (Job.Parts.empty())

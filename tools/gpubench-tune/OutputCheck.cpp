@@ -7,18 +7,24 @@
 #include "OutputCheck.h"
 #include "OptionValues.h"
 #include "gpubench/Render/EmitHeader.h"
+#include "gpubench/Render/EmitJSON.h"
 #include "gpubench/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace gpubench;
 
-static Error checkHeader(StringRef Path, const TaskSource &Job) {
+/// Checks the file of winners that \p Option names, if it names one.
+static Error checkWinnersFile(StringRef Option, StringRef Path,
+                              const TaskSource &Job,
+                              function_ref<Error(StringRef)> CheckContents) {
+  if (Path.empty())
+    return Error::success();
   if (Job.numBenchmarks() > 1)
-    return makeError(
-        "--emit-header is for one benchmark; choose it with --where or --tag");
+    return makeError(Option +
+                     " is for one benchmark; choose it with --where or --tag");
   if (Path == "-")
-    return makeError("--emit-header needs a file, not '-'");
+    return makeError(Option + " needs a file, not '-'");
   if (llvm::sys::fs::is_directory(Path))
     return makeError("cannot write '" + Path + "'",
                      std::make_error_code(std::errc::is_a_directory));
@@ -27,7 +33,7 @@ static Error checkHeader(StringRef Path, const TaskSource &Job) {
   if (std::error_code Code = llvm::sys::fs::access(
           Target.empty() ? "." : Target, llvm::sys::fs::AccessMode::Write))
     return makeError("cannot write '" + Path + "'", Code);
-  return checkReplaceableHeader(Path);
+  return CheckContents(Path);
 }
 
 Error gpubench::checkOutputs(const Request &Asked, const TaskSource &Job) {
@@ -37,6 +43,7 @@ Error gpubench::checkOutputs(const Request &Asked, const TaskSource &Job) {
   for (auto [Option, Path] :
        {NamedPath("-o", Asked.Common.Output.Path),
         NamedPath("--emit-header", Asked.HeaderPath),
+        NamedPath("--emit-json", Asked.JSONPath),
         NamedPath("--journal", Asked.Job.Search.JournalPath)}) {
     if (Path.empty() || Path == "-")
       continue;
@@ -49,6 +56,8 @@ Error gpubench::checkOutputs(const Request &Asked, const TaskSource &Job) {
                          "'; give each its own file");
     Taken.emplace_back(Option, Path);
   }
-  return Asked.HeaderPath.empty() ? Error::success()
-                                  : checkHeader(Asked.HeaderPath, Job);
+  return firstError(
+      checkWinnersFile("--emit-header", Asked.HeaderPath, Job,
+                       checkReplaceableHeader),
+      checkWinnersFile("--emit-json", Asked.JSONPath, Job, checkWinnersJSON));
 }

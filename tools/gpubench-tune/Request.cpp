@@ -68,6 +68,9 @@ static cl::opt<bool>
 static TextOption EmitHeader("emit-header", cl::cat(outputCategory()),
                              cl::value_desc("file"),
                              cl::desc("Write the winners as a new C header"));
+static TextOption EmitJSON(
+    "emit-json", cl::cat(outputCategory()), cl::value_desc("file"),
+    cl::desc("Put the winners in a JSON object, keyed by the axes' values"));
 
 static cl::opt<bool>
     List("list", cl::cat(outputCategory()),
@@ -162,9 +165,10 @@ static Error checkConflicts(const Request &Asked) {
   if (Specs.empty())
     return makeError("no spec was given; name a spec, a source file or a "
                      "directory, or see --help");
-  if (Asked.Job.Run.BuildOnly && (Apply || DryRun || !EmitHeader.empty()))
+  if (Asked.Job.Run.BuildOnly &&
+      (Apply || DryRun || !EmitHeader.empty() || !EmitJSON.empty()))
     return makeError("--build-only measures nothing, so it goes with none of "
-                     "--apply, --dry-run and --emit-header");
+                     "--apply, --dry-run, --emit-header and --emit-json");
   if (Apply && Asked.Job.Run.Pool.EachDevice)
     return makeError("--apply needs one winner, but --each-device gives one "
                      "for each device; choose with --devices");
@@ -196,7 +200,8 @@ Expected<Request> Request::fromCommandLine() {
                         .AcrossAxes = AcrossAxes,
                         .Apply = Apply},
                 .ReplayPath = Replay,
-                .HeaderPath = EmitHeader};
+                .HeaderPath = EmitHeader,
+                .JSONPath = EmitJSON};
   if (Parse.getNumOccurrences())
     Asked.Selection.Parse = Parse;
   if (Error E = firstError(readRunOptions(Asked.Job.Run),

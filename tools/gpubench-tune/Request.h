@@ -28,6 +28,8 @@ struct Request {
   std::string ReplayPath;
   /// If not empty, where to write the winners as a header.
   std::string HeaderPath;
+  /// If not empty, the JSON table to put the winners in.
+  std::string JSONPath;
 
   static Expected<Request> fromCommandLine();
 };

@@ -12,9 +12,12 @@
 #include "Modes.h"
 #include "OptionValues.h"
 #include "gpubench/Render/EmitHeader.h"
+#include "gpubench/Render/EmitJSON.h"
 #include "gpubench/Render/TuneWriter.h"
 #include "gpubench/Report/OutputHold.h"
 #include "gpubench/Support/Error.h"
+#include "gpubench/Tune/Experience.h"
+#include <map>
 
 using namespace gpubench;
 
@@ -29,14 +32,14 @@ public:
   /// Returns the winner, unless no configuration worked.
   Expected<std::optional<ScalarMap>>
   search(const TuneTask &Task, Subject &Target,
-         const std::optional<ScalarMap> &Defaults, const TuneOptions &Opts);
+         const std::optional<ScalarMap> &Defaults, TuneOptions Opts);
 
   /// Whether some trial was handed to the writer.
   bool hasBegun() const { return HasBegun; }
   /// Whether some search found nothing that works.
   bool hasFailed() const { return HasFailed; }
   /// Writes the winners, if there are any.
-  Error emitWinners(StringRef Path) const;
+  Error emitWinners(const Request &Asked) const;
 
 private:
   Error tried(const Attempt &Trial) override;
@@ -47,10 +50,13 @@ private:
   OutputHold &Hold;
   Console &Messages;
   const Cancellation &Stop;
-  /// Whether winners go into a header, where no table will be seen beside them.
+  /// Whether winners go into a file, where no table will be seen beside them.
   bool KeepsWinners;
   std::string Name;
-  std::vector<TunedProblem> Winners;
+  /// One for each search, and one for each point that a search was for.
+  std::vector<TunedProblem> Winners, WinnersByPoint;
+  /// By the number of the benchmark.
+  std::map<size_t, Experience> Learnt;
   bool HasBegun = false;
   bool HasFailed = false;
 };
@@ -92,17 +98,23 @@ static std::string describeFirstFailure(ArrayRef<Attempt> Trials) {
 
 Expected<std::optional<ScalarMap>>
 Reporter::search(const TuneTask &Task, Subject &Target,
-                 const std::optional<ScalarMap> &Defaults,
-                 const TuneOptions &Opts) {
+                 const std::optional<ScalarMap> &Defaults, TuneOptions Opts) {
   if (Error E = Hold.write([this, Name = Task.Name, Axes = Task.Axes] {
         return Writer.begin(Name, Axes);
       }))
     return E;
+  Experience &Earlier = Learnt[Task.BenchmarkNumber];
+  // A random search depends on its seed alone, and not on what was measured.
+  if (Opts.Search != StrategyKind::Random) {
+    Opts.Hints = Earlier.hintsFor(Task.Axes);
+    Opts.Doubts = Earlier.doubts();
+  }
   Expected<TuneResult> Result =
       tune(Target, Task.Choices, Defaults, Opts, *this);
   Messages.clearProgress();
   if (!Result)
     return Result.takeError();
+  Earlier.add(Task.Axes, *Result);
   if (Error E =
           Hold.write([this, Result = *Result] { return Writer.end(Result); }))
     return E;
@@ -124,11 +136,19 @@ Reporter::search(const TuneTask &Task, Subject &Target,
                          " is kept, but: " + W.Code + ": " + W.Message);
     }
   }
+  for (const ScalarMap &Point : Task.Points)
+    WinnersByPoint.emplace_back(Winners.back()).Axes = Point;
   return Winners.back().Config;
 }
 
-Error Reporter::emitWinners(StringRef Path) const {
-  return Winners.empty() ? Error::success() : emitHeader(Path, Name, Winners);
+Error Reporter::emitWinners(const Request &Asked) const {
+  if (Winners.empty())
+    return Error::success();
+  if (!Asked.HeaderPath.empty())
+    if (Error E = emitHeader(Asked.HeaderPath, Name, Winners))
+      return E;
+  return Asked.JSONPath.empty() ? Error::success()
+                                : emitJSON(Asked.JSONPath, WinnersByPoint);
 }
 
 Expected<Outcome> gpubench::tuneAll(const TaskSource &Job, const Request &Asked,
@@ -144,7 +164,8 @@ Expected<Outcome> gpubench::tuneAll(const TaskSource &Job, const Request &Asked,
   if (!Output.Durable || Job.tasks().empty())
     Hold.release();
   Reporter Shown(**Writer, Hold, Messages, Workers.Stop,
-                 Asked.Job.Apply || !Asked.HeaderPath.empty());
+                 Asked.Job.Apply || !Asked.HeaderPath.empty() ||
+                     !Asked.JSONPath.empty());
   Error Stopped =
       Job.forEachTask(Workers, [&](const TuneTask &Task, Subject &Target,
                                    const std::optional<ScalarMap> &Defaults) {
@@ -157,8 +178,7 @@ Expected<Outcome> gpubench::tuneAll(const TaskSource &Job, const Request &Asked,
     return E;
   if (Error E = firstError(std::move(Stopped), (*Writer)->finish()))
     return E;
-  if (!Asked.HeaderPath.empty())
-    if (Error E = Shown.emitWinners(Asked.HeaderPath))
-      return E;
+  if (Error E = Shown.emitWinners(Asked))
+    return E;
   return Shown.hasFailed() ? Outcome::CaseFailed : Outcome::Done;
 }

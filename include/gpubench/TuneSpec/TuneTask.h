@@ -30,6 +30,8 @@ struct TuneTask {
   TunePlan Plan;
   /// Its place among the tasks of all shards, from 0.
   size_t Number = 0;
+  /// The place of its benchmark among those of all shards, from 0.
+  size_t BenchmarkNumber = 0;
 };
 
 /// What is done with each task. It returns the winner, if any.
