@@ -27,6 +27,8 @@ def framework(task):
 @pytest.fixture
 def run(python_with, tmp_path):
     def run(module, *arguments):
+        if module == "torch" and (BIN.parent / "test/sanitizer-runtime.so").exists():
+            pytest.skip("checking these large tensors takes minutes under ASan")
         command = [BIN / "gpubench-run", "--format=jsonl", "--warmup-ms=0"]
         result = subprocess.run(
             [*command, f"--python={python_with(module)}", *arguments],
