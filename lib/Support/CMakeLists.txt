@@ -10,7 +10,6 @@ gpubench_add_library(Support
   LineReader.cpp
   Number.cpp
   Process.cpp
-  Regex.cpp
   Scalar.cpp
   SharedLibrary.cpp
   SourceText.cpp
@@ -20,9 +19,13 @@ gpubench_add_library(Support
   )
 target_include_directories(gpubenchSupport SYSTEM PRIVATE
   "${RAPIDJSON_INCLUDE_DIR}")
-target_link_libraries(gpubenchSupport PRIVATE "${RE2_LIBRARY}")
-# The shared libraries must be able to leave it out.
-set_source_files_properties(Regex.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # RapidJSON 1.1 finds that its stack is empty by adding to a null pointer.
 set_source_files_properties(JSONParser.cpp PROPERTIES
   COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
+
+# A shared library cannot link RE2. If this were in the same archive, the linker
+# could take it for the sake of any template that it happens to instantiate.
+gpubench_add_library(Regex Regex.cpp DEPENDS Support)
+target_link_libraries(gpubenchRegex PRIVATE "${RE2_LIBRARY}")
+target_link_libraries(gpubenchSupport INTERFACE
+  "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:gpubenchRegex>")
