@@ -1,5 +1,7 @@
 add_library(gpubench-shared SHARED
+  Autotune.cpp
   CallableSubject.cpp
+  CapturedSubject.cpp
   Compare.cpp
   Handles.cpp
   Lease.cpp
@@ -12,7 +14,7 @@ add_library(gpubench-shared SHARED
   )
 target_link_libraries(gpubench-shared PRIVATE
   gpubenchGit gpubenchHostDevice gpubenchImport gpubenchLease
-  gpubenchRender gpubenchSpec)
+  gpubenchRender gpubenchSpec gpubenchWorker)
 if(GPUBENCH_HAVE_CUDA)
   target_link_libraries(gpubench-shared PRIVATE gpubenchCUDADevice)
 endif()

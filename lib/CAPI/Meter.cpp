@@ -99,6 +99,15 @@ Expected<Meter::Station &> Meter::openGPU() {
 }
 #endif
 
+Expected<SharedMemory> Meter::share(uint64_t Bytes,
+                                    const gpubench_options &Opts) {
+  std::unique_lock Turn(Lock, std::defer_lock);
+  Expected<Station &> Place = awaitStation(Turn, Opts);
+  if (!Place)
+    return Place.takeError();
+  return Place->Dev->share(Bytes);
+}
+
 /// Locks \p Turn once other threads are done with it, and chooses the device.
 Expected<Meter::Station &>
 Meter::awaitStation(std::unique_lock<std::timed_mutex> &Turn,

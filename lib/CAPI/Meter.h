@@ -55,6 +55,9 @@ public:
   /// a fault has left it unusable.
   Expected<ScalarMap> inspect(const gpubench_options &Opts);
 
+  /// Memory on the device that measure() would use.
+  Expected<SharedMemory> share(uint64_t Bytes, const gpubench_options &Opts);
+
 private:
   struct Station {
     explicit Station(std::unique_ptr<Device> Dev) : Dev(std::move(Dev)) {}

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CallableSubject.h"
+#include "Collector.h"
 #include "gpubench/Record/CaseError.h"
 #include "gpubench/Render/TuneWriter.h"
 #include "gpubench/Spec/SpaceDescription.h"
@@ -38,31 +39,6 @@ private:
 
   std::optional<TuneResult> Result;
 };
-
-namespace {
-struct Collector final : TuneObserver {
-  Collector(const gpubench_options &Opts, std::vector<Record> &Out)
-      : Opts(Opts), Out(Out) {}
-  Error tried(const Attempt &Trial) override {
-    llvm::append_range(Out, Trial.Records);
-    return Error::success();
-  }
-  Error overturned(const Attempt &Failure) override {
-    const Record &Fresh = Failure.Records.front();
-    for (Record &R : llvm::reverse(Out)) {
-      if (R.Name == Fresh.Name && R.Params == Fresh.Params) {
-        R = Fresh;
-        break;
-      }
-    }
-    return Error::success();
-  }
-  void note(const Twine &Text) override { Opts.tell(Text); }
-
-  const gpubench_options &Opts;
-  std::vector<Record> &Out;
-};
-} // namespace
 
 /// Turns a callback's failure into a CaseError if it came with a rejection.
 Error gpubench_tuner::blame(Error E) {
@@ -177,12 +153,7 @@ Error gpubench_tuner::write(Expected<OutputOptions> Output) const {
   std::unique_ptr<TuneWriter> Writer;
   if (Error E = TuneWriter::create(*Output).moveInto(Writer))
     return E;
-  if (Error E = Writer->begin(Prototype.Name, Prototype.Params))
-    return E;
-  for (const Attempt &Trial : Result->Trials)
-    if (Error E = Writer->write(Trial))
-      return E;
-  if (Error E = Writer->end(*Result))
+  if (Error E = writeTune(*Writer, Prototype.Name, Prototype.Params, *Result))
     return E;
   return Writer->finish();
 }

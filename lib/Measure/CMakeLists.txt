@@ -10,6 +10,7 @@ gpubench_add_library(Measure
   KernelHarness.cpp
   Placements.cpp
   Reference.cpp
+  Replayer.cpp
   Rotation.cpp
   Tolerance.cpp
   Verifier.cpp

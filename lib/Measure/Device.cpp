@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "gpubench/Measure/Device.h"
+#include "gpubench/Record/CaseError.h"
 
 using namespace gpubench;
 
@@ -13,3 +14,7 @@ LoadedKernel::~LoadedKernel() = default;
 Error LoadedKernel::setUp(ArrayRef<void *>) { return Error::success(); }
 
 Device::~Device() = default;
+
+Expected<TensorMap::Encoded> Device::encode(const TensorMap &, void *) {
+  return makeCaseError(ErrorKind::Launch, "this device has no tensor maps");
+}

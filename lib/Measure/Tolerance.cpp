@@ -11,7 +11,7 @@
 
 using namespace gpubench;
 
-static double defaultRtol(ElementType Type) {
+double gpubench::defaultRtol(ElementType Type) {
   switch (Type) {
   case ElementType::F64:
     return 1e-9;

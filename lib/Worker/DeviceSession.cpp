@@ -84,7 +84,7 @@ Error DeviceSession::open() {
   return Error::success();
 }
 
-Expected<std::vector<Record>> DeviceSession::measure(protocol::Measure Request,
+Expected<std::vector<Record>> DeviceSession::measure(protocol::Request Request,
                                                      double TimeoutSeconds) {
   assert(Client && IsOpen && "the session is not open");
   Client->send(std::move(Request));

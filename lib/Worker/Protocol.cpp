@@ -37,13 +37,17 @@ static void mapFields(auto &IO, CompileRequest &V) {
   IO.field("libraries", V.Libraries);
 }
 
+static void mapShape(auto &IO, LaunchShape &V) {
+  IO.field("grid", V.Grid);
+  IO.field("block", V.Block);
+  IO.field("cluster", V.Cluster);
+  IO.field("shared_bytes", V.SharedBytes);
+  IO.field("cooperative", V.Cooperative);
+}
+
 static void mapFields(auto &IO, KernelLaunch &V) {
   IO.field("code", V.Code);
-  IO.field("grid", V.Shape.Grid);
-  IO.field("block", V.Shape.Block);
-  IO.field("cluster", V.Shape.Cluster);
-  IO.field("shared_bytes", V.Shape.SharedBytes);
-  IO.field("cooperative", V.Shape.Cooperative);
+  mapShape(IO, V.Shape);
 }
 
 static void mapFields(auto &IO, Argument &V) {
@@ -141,6 +145,66 @@ static void mapFields(auto &IO, Measure &V) {
   IO.field("search", V.Search);
   IO.field("timeout_s", V.TimeoutSeconds);
 }
+
+static void mapFields(auto &IO, SharedBlock &V) {
+  IO.field("handle", Binary{V.Handle});
+  IO.field("bytes", V.Bytes);
+}
+
+static void mapFields(auto &IO, CapturedBuffer &V) {
+  IO.field("name", V.Name);
+  IO.field("first", V.First);
+  IO.field("written", V.IsWritten);
+  IO.field("read", V.IsRead);
+  IO.field("right", V.Right);
+}
+
+static void mapFields(auto &IO, CapturedOutput &V) {
+  IO.field("name", V.Name);
+  IO.field("buffer", V.Buffer);
+  IO.field("offset", V.OffsetBytes);
+  IO.field("count", V.Count);
+  IO.field("type", V.TypeName);
+  IO.field("scale", V.Scale);
+}
+
+static void mapFields(auto &IO, TensorMap &V) {
+  IO.field("data_type", V.DataType);
+  IO.field("swizzle", V.Swizzle);
+  IO.field("shape", V.Shape);
+  IO.field("strides", V.StridesBytes);
+  IO.field("box", V.Box);
+  IO.field("pads_with_nan", V.PadsWithNaN);
+}
+
+static void mapFields(auto &IO, CapturedParameter &V) {
+  IO.field("value", Binary{V.Value});
+  IO.field("buffer", V.Buffer);
+  IO.field("offset", V.OffsetBytes);
+  IO.field("tensor_map", V.Map);
+  IO.field("scratch_bytes", V.ScratchBytes);
+}
+
+static void mapFields(auto &IO, CapturedLaunch &V) {
+  IO.field("image", V.ImagePath);
+  IO.field("symbol", V.Symbol);
+  mapShape(IO, V.Shape);
+  IO.field("buffers", V.Buffers);
+  IO.field("outputs", V.Outputs);
+  IO.field("parameters", V.Parameters);
+  IO.field("rtol", V.Limits.Rtol);
+  IO.field("atol", V.Limits.Atol);
+  IO.field("precision", V.PrecisionName);
+  IO.field("atomics", V.HasAtomics);
+  IO.field("sets_right", V.SetsRight);
+  IO.field("verified", V.Authority);
+}
+
+static void mapFields(auto &IO, Replay &V) {
+  IO.field("group", V.Group);
+  IO.field("search", V.Search);
+}
+
 static void mapFields(auto &IO, Measured &V) { IO.field("records", V.Records); }
 static void mapFields(auto &IO, Run &V) {
   IO.field("words", Binary{V.Call.Words});
@@ -200,7 +264,7 @@ using namespace gpubench;
 using namespace gpubench::protocol;
 
 static constexpr StringLiteral RequestKeys[] = {"compile", "open", "measure",
-                                                "run"};
+                                                "run", "replay"};
 static constexpr StringLiteral ReplyKeys[] = {
     "greeting", "step",   "waiting",  "note",     "failure",
     "compiled", "opened", "measured", "completed"};

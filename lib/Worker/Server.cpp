@@ -98,6 +98,7 @@ private:
   std::optional<WorkerPlace> Place;
   std::optional<CommandServer> Commands;
   std::unique_ptr<RemoteHarness> Python;
+  std::optional<Replayer> Launches;
 };
 } // namespace
 
@@ -140,6 +141,7 @@ Expected<Reply> MeasureServer::open(const Open &Wanted) {
           KernelHarness::create(Dev, Place->Host, Wanted.Opts, Place->OnStep)
               .moveInto(Opened))
     return E;
+  Launches.emplace(Dev, Opened->bench(), Place->OnStep);
   return Dev.info();
 }
 
@@ -184,7 +186,7 @@ MeasureServer::measurePython(const Measure &Request) {
     Python = Backend.CreatePythonHarness(*Place);
   }
   // A tracer would pile up records that nobody reads.
-  Opened->stopTimer();
+  Opened->bench().stopTimer();
   return Python->measure(Request);
 }
 
@@ -193,6 +195,13 @@ Expected<Reply> MeasureServer::answer(Request &Asked) {
     return open(*Wanted);
   if (auto *Wanted = std::get_if<Run>(&Asked); Wanted && Opened)
     return run(std::move(*Wanted));
+  Measured Result;
+  if (auto *Wanted = std::get_if<Replay>(&Asked); Wanted && Launches) {
+    if (Error E = Launches->measure(Wanted->Group, Wanted->Search)
+                      .moveInto(Result.Records))
+      return E;
+    return Result;
+  }
   auto *Wanted = std::get_if<Measure>(&Asked);
   if (!Wanted || !Opened)
     return makeError("this worker opens one device and then measures");
@@ -201,7 +210,6 @@ Expected<Reply> MeasureServer::answer(Request &Asked) {
         return C.Case.Reference && !C.Reference;
       }))
     return makeError("the request lacks a case or its code");
-  Measured Result;
   if (Error E = (Wanted->Group.front().Case.Python
                      ? measurePython(*Wanted)
                      : Opened->measure(Wanted->Group, Wanted->Search))

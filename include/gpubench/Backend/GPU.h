@@ -84,6 +84,11 @@ public:
                                           const LaunchShape &Shape) = 0;
   virtual Error launch(Function Kernel, const LaunchShape &Shape,
                        ArrayRef<void *> Args) = 0;
+  /// Nothing if the vendor has no such maps.
+  virtual Expected<std::optional<TensorMap::Encoded>> encode(const TensorMap &,
+                                                             void * /*Data*/) {
+    return std::nullopt;
+  }
   virtual Error synchronize() = 0;
   /// Waits for every stream, not only our own.
   virtual Error synchronizeDevice() = 0;

@@ -30,6 +30,21 @@ struct SharedMemory {
   std::string Handle;
 };
 
+/// Describes an array to the copy engine of NVIDIA's GPUs. Each list has the
+/// fastest dimension first, and the numbers of choices are the driver's.
+struct TensorMap {
+  /// What a kernel is given for it.
+  using Encoded = std::array<char, 128>;
+
+  unsigned DataType = 0, Swizzle = 0;
+  std::vector<uint64_t> Shape;
+  /// Of all dimensions but the first.
+  std::vector<uint64_t> StridesBytes;
+  std::vector<uint32_t> Box;
+  /// Whether what lies outside the array reads as NaN, and not as 0.
+  bool PadsWithNaN = false;
+};
+
 /// A kernel that is ready to launch. Its device must outlive it.
 class LoadedKernel {
 public:
@@ -61,6 +76,9 @@ public:
 
   virtual Expected<std::unique_ptr<LoadedKernel>>
   load(const CompiledKernel &Code, const LaunchShape &Shape) = 0;
+
+  /// Fails unless the device has such maps.
+  virtual Expected<TensorMap::Encoded> encode(const TensorMap &Map, void *Data);
 
   virtual Expected<DeviceMemory> allocate(uint64_t Bytes) = 0;
   virtual Expected<SharedMemory> share(uint64_t Bytes) = 0;

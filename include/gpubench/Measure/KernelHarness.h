@@ -43,8 +43,8 @@ public:
   measure(ArrayRef<CompiledCase> Group,
           const std::optional<Screening> &Search = {});
 
-  /// As Bench::stopTimer(). The next measurement starts it again.
-  void stopTimer() { Timing.stopTimer(); }
+  /// Others may use it between measurements.
+  Bench &bench() { return Timing; }
 
 private:
   class KernelTarget;

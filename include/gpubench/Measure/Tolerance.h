@@ -20,6 +20,9 @@ namespace gpubench {
 /// are not.
 double rootMeanSquare(const ScanResult &NotFinite, uint64_t Count);
 
+/// Covers the rounding of an ordinary computation in a float of \p Type.
+double defaultRtol(ElementType Type);
+
 /// Finds the elements that are too far from the right ones at \p Right, whose
 /// typical size is \p Scale.
 ElementTest toleranceTest(const Tolerance &Limits, ElementType Type,

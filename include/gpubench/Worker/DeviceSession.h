@@ -46,7 +46,7 @@ public:
   StringRef runID() const { return RunID; }
 
   /// As Bench::measure(). The session must be open, and may not be afterwards.
-  Expected<std::vector<Record>> measure(protocol::Measure Request,
+  Expected<std::vector<Record>> measure(protocol::Request Request,
                                         double TimeoutSeconds);
 
   /// As Launcher::run(). If it fails, the worker was lost.

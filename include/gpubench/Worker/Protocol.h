@@ -15,6 +15,7 @@
 #define GPUBENCH_WORKER_PROTOCOL_H
 
 #include "gpubench/Measure/KernelHarness.h"
+#include "gpubench/Measure/Replayer.h"
 #include "gpubench/Support/Process.h"
 #include "gpubench/Worker/LauncherProtocol.h"
 #include <variant>
@@ -80,6 +81,12 @@ struct Measure {
   std::optional<double> TimeoutSeconds;
 };
 
+/// The answer is Measured too.
+struct Replay {
+  std::vector<CapturedLaunch> Group;
+  Screening Search;
+};
+
 struct Measured {
   std::vector<Record> Records;
 };
@@ -110,7 +117,7 @@ struct Note {
 };
 
 /// The answer to a CompileRequest is a CompiledKernel.
-using Request = std::variant<CompileRequest, Open, Measure, Run>;
+using Request = std::variant<CompileRequest, Open, Measure, Run, Replay>;
 using Reply = std::variant<Greeting, Step, Waiting, Note, Failure,
                            CompiledKernel, DeviceInfo, Measured, Completion>;
 

@@ -66,6 +66,8 @@ public:
                                        const LaunchShape &Shape) override;
   Error launch(gpu::Function Kernel, const LaunchShape &Shape,
                ArrayRef<void *> Args) override;
+  Expected<std::optional<TensorMap::Encoded>> encode(const TensorMap &Map,
+                                                     void *Data) override;
   Error synchronize() override {
     return check(cudaStreamSynchronize(stream()), "cudaStreamSynchronize");
   }
@@ -166,18 +168,20 @@ static Handle ownEvent(cudaEvent_t Event) {
   return Handle(Event, [](void *Raw) { cudaEventDestroy(cudaEvent_t(Raw)); });
 }
 
+/// The driver's library is not linked, as a machine may lack it.
+static bool bindDriver(auto *&Function, const char *Name) {
+  constexpr unsigned Version = 12050;
+  return cudaGetDriverEntryPointByVersion(
+             Name, reinterpret_cast<void **>(&Function), Version,
+             cudaEnableDefault, nullptr) == cudaSuccess &&
+         Function;
+}
+
 Error CUDARuntime::prepareOrdering() {
-  auto Bind = [](auto *&Function, const char *Name) {
-    constexpr unsigned Version = 12050;
-    return cudaGetDriverEntryPointByVersion(
-               Name, reinterpret_cast<void **>(&Function), Version,
-               cudaEnableDefault, nullptr) == cudaSuccess &&
-           Function;
-  };
   CUresult (*GetCurrent)(CUcontext *) = nullptr;
-  if (!Bind(GetCurrent, "cuCtxGetCurrent") ||
-      !Bind(ContextWaitEvent, "cuCtxWaitEvent") ||
-      !Bind(ContextRecordEvent, "cuCtxRecordEvent"))
+  if (!bindDriver(GetCurrent, "cuCtxGetCurrent") ||
+      !bindDriver(ContextWaitEvent, "cuCtxWaitEvent") ||
+      !bindDriver(ContextRecordEvent, "cuCtxRecordEvent"))
     return Error::success();
   cudaEvent_t Event;
   if (Error E = check(cudaEventCreateWithFlags(&Event, cudaEventDisableTiming),
@@ -277,6 +281,32 @@ Error CUDARuntime::launch(gpu::Function Kernel, const LaunchShape &Shape,
   return addCaseContext("cannot launch a grid of " + formatDim(Shape.Grid) +
                             " blocks of " + formatDim(Shape.Block),
                         check(Code, "cudaLaunchKernelExC"));
+}
+
+Expected<std::optional<TensorMap::Encoded>>
+CUDARuntime::encode(const TensorMap &Map, void *Data) {
+  decltype(cuTensorMapEncodeTiled) *EncodeTiled = nullptr;
+  if (!bindDriver(EncodeTiled, "cuTensorMapEncodeTiled"))
+    return std::nullopt;
+  size_t Rank = Map.Shape.size();
+  // The driver reads as many of each as the rank says, and refuses a null list.
+  std::vector<cuuint64_t> Strides = Map.StridesBytes;
+  std::vector<cuuint32_t> Box = Map.Box, Steps(Rank, 1);
+  Strides.resize(Rank);
+  Box.resize(Rank);
+  CUtensorMap Result;
+  if (Error E = check(
+          EncodeTiled(&Result, CUtensorMapDataType(Map.DataType), Rank, Data,
+                      Map.Shape.data(), Strides.data(), Box.data(),
+                      Steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE,
+                      CUtensorMapSwizzle(Map.Swizzle),
+                      CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+                      Map.PadsWithNaN
+                          ? CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA
+                          : CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE),
+          "cuTensorMapEncodeTiled"))
+    return E;
+  return llvm::bit_cast<TensorMap::Encoded>(Result);
 }
 
 Expected<DeviceMemory> CUDARuntime::allocate(uint64_t Bytes) {

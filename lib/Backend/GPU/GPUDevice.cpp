@@ -121,6 +121,14 @@ public:
                                        Shape);
   }
 
+  Expected<TensorMap::Encoded> encode(const TensorMap &Map,
+                                      void *Data) override {
+    auto Encoded = Vendor->encode(Map, Data);
+    if (!Encoded)
+      return Encoded.takeError();
+    return *Encoded ? **Encoded : Device::encode(Map, Data);
+  }
+
   Expected<DeviceMemory> allocate(uint64_t Bytes) override {
     return Vendor->allocate(Bytes);
   }
