@@ -89,6 +89,8 @@ def precompile(load: Callable[[], Callable[[], object]], arch: str) -> None:
         load()
         return
 
+    # gpubench.autotune then compiles the winner that a real run would likely take.
+    os.environ["GPUBENCH_AUTOTUNE"] = "off"
     kernels: list[object] = []
     _when_imported("torch", functools.partial(_pretend_gpu, capability))
     _when_imported("triton", functools.partial(_compile_only, capability, kernels))
@@ -336,6 +338,7 @@ def _stand_in_driver(triton: Any, capability: tuple[int, int]) -> SimpleNamespac
     return SimpleNamespace(
         get_active_torch_device=lambda: sys.modules["torch"].device("cuda", 0),
         get_current_device=lambda: 0,
+        get_device_interface=lambda: sys.modules["torch"].cuda,
         get_current_stream=lambda device=None: 0,
         get_current_target=lambda: target,
         utils=SimpleNamespace(get_device_properties=lambda device: properties),

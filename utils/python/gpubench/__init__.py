@@ -3,6 +3,7 @@
 docs/Python.md is the guide. The shared library is loaded on first use.
 """
 
+from ._autotune import Autotuner, autotune
 from ._compare import Comparison, Ranking, compare
 from ._errors import Error, GpubenchWarning, OptionError
 from ._lease import Device, lease
@@ -15,6 +16,7 @@ from ._triton import do_bench
 from ._tune import Tuning, tune
 
 __all__ = [
+    "Autotuner",
     "Comparison",
     "Device",
     "Error",
@@ -24,6 +26,7 @@ __all__ = [
     "Record",
     "Results",
     "Tuning",
+    "autotune",
     "compare",
     "do_bench",
     "lease",

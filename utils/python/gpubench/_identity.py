@@ -43,7 +43,7 @@ def _names(code: CodeType) -> Iterator[str]:
             yield from _names(constant)
 
 
-def _references(function: FunctionType) -> list[object]:
+def find_references(function: FunctionType) -> list[object]:
     """Its globals and closure, and what it may take from the modules among them."""
     names = list(dict.fromkeys(_names(function.__code__)))
     found = [function.__globals__[n] for n in names if n in function.__globals__]
@@ -61,7 +61,7 @@ def _references(function: FunctionType) -> list[object]:
 
 def _function_parts(function: FunctionType) -> list[object]:
     defaults = function.__defaults__, function.__kwdefaults__
-    return [function.__code__, *defaults, *_references(function)]
+    return [function.__code__, *defaults, *find_references(function)]
 
 
 def _object_parts(value: Any) -> tuple[str, list[object]]:

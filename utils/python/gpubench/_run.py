@@ -25,7 +25,7 @@ _DONE = 0, 2
 _REFUSED = "o", "format", "exec", "list_devices", "help", "version"
 
 
-def _find_tool() -> str:
+def find_tool() -> str:
     """A wheel's is beside the interpreter, which need not be in PATH."""
     for folder in find_tools(), sysconfig.get_path("scripts"), None:
         if found := shutil.which(_TOOL, path=os.fsdecode(folder) if folder else None):
@@ -119,7 +119,7 @@ def run(
     )
     words = [*_arguments(options), *map(_positional, paths)]
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
-        status, messages = _execute([_find_tool(), "--format=jsonl", *words], output)
+        status, messages = _execute([find_tool(), "--format=jsonl", *words], output)
         output.seek(0)
         if status not in _DONE:
             raise _to_error(status, messages, output.read())

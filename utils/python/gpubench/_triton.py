@@ -40,10 +40,13 @@ def _times_ns(record: Record) -> list[float]:
     return [max(call - flush_ns, time) for time, call in zip(times, cycle(calls))]
 
 
-def _quantile(ordered: list[float], level: float) -> float:
-    index, share = divmod(level * (len(ordered) - 1), 1)
-    neighbours = ordered[int(index) : int(index) + 2]
-    return neighbours[0] + share * (neighbours[-1] - neighbours[0])
+def quantiles_of(values: Iterable[float], levels: Iterable[float]) -> list[float]:
+    ordered, result = sorted(values), []
+    for level in levels:
+        index, share = divmod(level * (len(ordered) - 1), 1)
+        neighbours = ordered[int(index) : int(index) + 2]
+        result.append(neighbours[0] + share * (neighbours[-1] - neighbours[0]))
+    return result
 
 
 def _clear_gradients(tensors: list[Any]) -> None:
@@ -85,6 +88,5 @@ def do_bench(
 
     if levels is None:
         return _MODES[return_mode](times)
-    times.sort()
-    values = [_quantile(times, level) for level in levels]
+    values = quantiles_of(times, levels)
     return values[0] if len(values) == 1 else values
