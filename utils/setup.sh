@@ -8,6 +8,8 @@ tools_dir=${XDG_CACHE_HOME:-$HOME/.cache}/gpubench-tools
 
 ruff_version=0.16
 actionlint_version=1.7
+triton_version=3.6
+torch_version=2.14
 oldest_cuda=12.8
 
 note() { echo "${0##*/}: note: $*" >&2; }
@@ -123,6 +125,16 @@ set_up_actionlint() {
   PATH=$prefix/bin:$PATH
   have actionlint ||
     install_from_conda_forge "$prefix" "actionlint=$actionlint_version" || true
+}
+
+# Exports GPUBENCH_TRITON_PYTHON, an interpreter with Triton and PyTorch's CPU
+# build, if conda-forge can be used. Triton compiles without a driver.
+set_up_triton() {
+  local prefix=$tools_dir/triton-$triton_version-torch-$torch_version
+  if [[ -x $prefix/bin/python ]] || CONDA_OVERRIDE_CUDA=13.0 install_from_conda_forge \
+    "$prefix" "triton=$triton_version" "pytorch=$torch_version.*=cpu*" numpy; then
+    export GPUBENCH_TRITON_PYTHON=$prefix/bin/python
+  fi
 }
 
 # usage: configure CMAKE_OPTION...

@@ -17,11 +17,12 @@ STEPS: dict[str, Callable[[Project], Tally]] = {
     "shell": linters.check_shell,
     "layers": layers.check_layers,
     "tests": suites.run_tests,
+    "triton": suites.run_triton_tests,
     "install": install.check_install,
     "sanitize": sanitize.check_sanitized,
     "tidy": tidy.check_tidy,
 }
-NEED_BUILD = {"tests", "tidy"}
+NEED_BUILD = {"tests", "triton", "tidy"}
 
 
 def main() -> int:

@@ -46,9 +46,20 @@ def run_lit(
     return tally
 
 
-def run_pytest(project: Project, environment: Mapping[str, str] = os.environ) -> Tally:
-    """Runs the tests of the Python package, as the build folder has it."""
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+def run_pytest(
+    project: Project, environment: Mapping[str, str] = os.environ, word: str = ""
+) -> Tally:
+    """Runs the package's tests whose names have `word`, on the build's copy of it."""
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "-p",
+        "no:cacheprovider",
+        "-k",
+        word,
+    ]
     command.append(f"--numprocesses={project.jobs}")
     package_dir = project.build_dir.resolve() / "python"
     with tempfile.TemporaryDirectory() as folder:
@@ -70,6 +81,13 @@ def run_pytest(project: Project, environment: Mapping[str, str] = os.environ) ->
         else:
             tally += Tally.skip(name) if "skipped" in outcomes else Tally(passed=1)
     return tally
+
+
+def run_triton_tests(project: Project) -> Tally:
+    if not (python := os.environ.get("GPUBENCH_TRITON_PYTHON")):
+        return Tally.skip("the tests that need Triton: put micromamba on PATH")
+    environment = {**os.environ, "GPUBENCH_TEST_PYTHON": python}
+    return run_pytest(project, environment, "triton")
 
 
 def run_gpu_tests(project: Project) -> Tally:

@@ -1,0 +1,152 @@
+"""gpubench.autotune crowns no wrong configuration, and survives faulty ones."""
+
+import torch
+from doubling import BEST, DEVICE, RIGHT, N, TestCase, config, launch, operands, tuned
+
+import gpubench
+
+
+def reference(x, y, n):
+    y.copy_(2 * x)
+
+
+class Agreement(TestCase):
+    def test_fastest_wins(self):
+        kernel = tuned()
+        self.assertIs(self.doubles(kernel), BEST)
+        self.assertEqual({t.context["verified"] for t in kernel.trials}, {"agreement"})
+
+    def test_wrong_ones_are_named_wherever_they_stand(self):
+        wrong = [config("off"), config("half"), config("nothing"), config("overrun")]
+        for configs in [*RIGHT, *wrong], *([w, *RIGHT] for w in wrong):
+            kernel = tuned(configs)
+            count = len(configs) - len(RIGHT)
+            with self.subTest(first=str(configs[0])):
+                with self.warns(f"{count} of {len(configs)} .* for x=float32 .*n={N}"):
+                    self.assertIs(self.doubles(kernel), BEST)
+                kinds = [error["kind"] for error in self.failures(kernel).values()]
+                self.assertEqual(kinds, ["wrong-result"] * count)
+
+    def test_messages_say_what_is_wrong(self):
+        kernel = tuned([*RIGHT, config("half"), config("overrun")])
+        with self.warns(
+            "HOW: half, WORK: 0.*: wrong-result: element 2000 of 'y' is NaN"
+        ):
+            self.doubles(kernel)
+        message = self.failures(kernel)["overrun"]["message"]
+        self.assertEqual(message, "it writes beyond the end of 'y'")
+
+    def test_an_old_answer_in_the_output_helps_nobody(self):
+        x, _ = operands()
+        kernel = tuned([config("nothing"), config("half"), *RIGHT])
+        with self.warns("2 of 5"):
+            launch(kernel, x, 2 * x)
+        self.assertIs(kernel.best_config, BEST)
+
+    def test_largest_group_wins_without_a_majority(self):
+        kernel = tuned([*(config("off", work) for work in range(3)), *RIGHT[:2]])
+        with self.warns("3 of 5"):
+            self.assertIs(self.doubles(kernel), BEST)
+
+    def test_tie_is_refused_unless_the_tensor_is_ignored(self):
+        configs = [config("off"), BEST]
+        x, y = operands()
+        with self.assertRaisesRegex(gpubench.Error, "majority.* of 'y' .*ignore="):
+            launch(tuned(configs), x, y)
+        self.assertFalse(y.any())
+        kernel = tuned(configs, ignore="y")
+        launch(kernel, x, y)
+        self.assertEqual(kernel.trials[-1].context["verified"], "none")
+
+    def test_tolerance_can_be_given(self):
+        kernel = tuned([config("off"), BEST], atol=1.5)
+        launch(kernel, *operands())
+        self.assertEqual(self.failures(kernel), {})
+
+
+class Reference(TestCase):
+    def test_it_outvotes_a_wrong_majority(self):
+        wrong = [config("off", num_warps=warps) for warps in (1, 2, 4)]
+        for right in (
+            reference,
+            lambda x, y, n: 2 * x,
+            lambda x, *_, BLOCK, **__: [x + x],
+        ):
+            self.setUp()
+            kernel = tuned([config("nothing"), *wrong, *RIGHT[:2]], reference=right)
+            with self.warns("4 of 6"):
+                self.assertIs(self.doubles(kernel), BEST)
+            self.assertEqual(kernel.trials[-1].context["verified"], "reference")
+
+    def test_single_configuration_is_checked(self):
+        with self.assertRaisesRegex(
+            gpubench.Error, "no configuration of 'double' works"
+        ):
+            launch(tuned([config("off")], reference=reference), *operands())
+
+    def test_kernel_may_leave_the_callers_zeros(self):
+        def first_half(x, y, n):
+            return 2 * x * (torch.arange(n, device=DEVICE) < n // 2)
+
+        kernel = tuned([config("half", 900), config("half")], reference=first_half)
+        launch(kernel, *operands())
+        self.assertEqual(kernel.best_config, config("half"))
+
+    def test_its_faults_are_its_own(self):
+        with self.assertRaisesRegex(
+            gpubench.Error, r"returns \(3,\), but .* 'y' \(4000"
+        ):
+            launch(tuned(reference=lambda x, y, n: x[:3]), *operands())
+        with self.assertRaises(ZeroDivisionError):
+            launch(tuned(reference=lambda x, y, n: 1 / 0), *operands())
+
+
+class Copies(TestCase):
+    def test_update_in_place_happens_once(self):
+        x, y = operands()
+        launch(tuned([config("add", work) for work in (0, 300)]), x, y.fill_(1))
+        torch.testing.assert_close(y, 1 + 2 * x)
+
+    def test_aliases_stay_aliases(self):
+        x, _ = operands()
+        before = x.clone()
+        launch(tuned(reference=lambda x, y, n: y.mul_(2)), x, x)
+        self.assertTrue(x.equal(2 * before))
+
+    def test_views_keep_their_neighbours(self):
+        whole = torch.full((3 * N,), 1e30, device=DEVICE)
+        x, y = whole[4 : N + 4].fill_(1), whole[N + 8 : 2 * N + 8]
+        kernel = tuned([config("overrun"), config("off"), *RIGHT])
+        with self.warns("2 of 5"):
+            launch(kernel, x, y)
+        self.assertTrue(y.eq(2).all() and whole[2 * N + 8 :].eq(1e30).all())
+
+    def test_inference_mode_and_gradients(self):
+        zeroing = config("atomic", pre_hook=lambda args: args["y"].zero_())
+        x, y = operands()
+        with torch.inference_mode():
+            launch(tuned([zeroing, *RIGHT]), x.clone(), y.clone().fill_(7))
+        self.setUp()
+        launch(tuned(), x.requires_grad_(), y)
+        self.assertTrue(y.equal(2 * x))
+
+
+class Faults(TestCase):
+    def test_each_costs_one_configuration_and_is_tried_last_afterwards(self):
+        faulty = [config("fault"), config("hang")]
+        kernel = tuned([faulty[0], RIGHT[0], faulty[1], *RIGHT[1:]], timeout=1.5)
+        with self.warns("(?s)2 of 5.*HOW: fault.*: crash: .*HOW: hang.*: timeout: "):
+            self.assertIs(self.doubles(kernel), BEST)
+        later = tuned(kernel.configs, budget=3)
+        self.assertIs(self.doubles(later, 2 * N), BEST)
+        self.assertEqual([t.params["HOW"] for t in later.trials[:-1]], ["right"] * 3)
+
+    def test_static_assertion_is_no_fault(self):
+        kernel = tuned([config("refused"), *RIGHT])
+        self.assertIs(self.doubles(kernel), BEST)
+        self.assertEqual(kernel.configs_timings[config("refused")], [float("inf")] * 3)
+
+    def test_error_of_every_configuration_is_quoted(self):
+        kernel = tuned([config(work="many"), config(work="more")])
+        with self.assertRaisesRegex(gpubench.Error, r"(?s)and 1 more.*range\(WORK\)"):
+            launch(kernel, *operands())
