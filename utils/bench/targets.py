@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 from typing import Callable
 
+import autotune_parts
 import gpu_parts
 import host_gate_part
 import host_parts
@@ -33,6 +34,8 @@ PARTS: dict[str, Callable[[Session], None]] = {
     "launches": operations_parts.measure_launches,
     "sustained": operations_parts.measure_sustained,
     "tune": tune_part.measure_tune,
+    "matmul": autotune_parts.measure_autotune,
+    "experts": autotune_parts.measure_experts,
     "spec": task_parts.measure_spec,
     "further": task_parts.measure_further,
     "eight": task_parts.measure_eight,
@@ -49,6 +52,7 @@ PARTS: dict[str, Callable[[Session], None]] = {
 GROUPS = {
     "gpu": ["error", "range", "wall", "against", "triton", "python", "tune"],
     "torch": ["operations", "launches", "sustained"],
+    "autotune": ["matmul", "experts"],
     "tasks": ["spec", "further"],
     "kernelbench": ["eight", "own"],
     "trace": ["counts", "slowdown"],
