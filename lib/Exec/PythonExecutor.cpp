@@ -11,8 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Executors.h"
+#include "gpubench/Guest/Definition.h"
 #include "gpubench/Kernel/PythonImports.h"
-#include "gpubench/Python/Definition.h"
 #include "gpubench/Python/Zygote.h"
 #include "gpubench/Record/CaseError.h"
 #include "gpubench/Support/Error.h"

@@ -1,15 +1,11 @@
 gpubench_add_library(Python
-  Array.cpp
   Callee.cpp
   Child.cpp
-  Definition.cpp
   Examiner.cpp
   Gauge.cpp
   Guest.cpp
-  GuestServer.cpp
   Harness.cpp
   Inputs.cpp
-  KernelShares.cpp
   Problem.cpp
   ProblemSurvey.cpp
   RelayTimer.cpp
@@ -17,5 +13,5 @@ gpubench_add_library(Python
   Side.cpp
   Store.cpp
   Zygote.cpp
-  DEPENDS Worker
+  DEPENDS Guest
   )

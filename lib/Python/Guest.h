@@ -7,7 +7,7 @@
 #ifndef GPUBENCH_LIB_PYTHON_GUEST_H
 #define GPUBENCH_LIB_PYTHON_GUEST_H
 
-#include "MessageFields.h"
+#include "gpubench/Guest/MessageFields.h"
 #include "gpubench/Python/Zygote.h"
 #include "gpubench/Worker/Server.h"
 #include <deque>

@@ -13,7 +13,7 @@
 #ifndef GPUBENCH_LIB_PYTHON_RELAYTIMER_H
 #define GPUBENCH_LIB_PYTHON_RELAYTIMER_H
 
-#include "Messages.h"
+#include "gpubench/Guest/Messages.h"
 
 namespace gpubench::python {
 

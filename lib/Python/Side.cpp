@@ -6,7 +6,7 @@
 
 #include "Side.h"
 #include "Examiner.h"
-#include "KernelShares.h"
+#include "gpubench/Guest/KernelShares.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace gpubench;

@@ -7,7 +7,7 @@
 #ifndef GPUBENCH_LIB_PYTHON_STORE_H
 #define GPUBENCH_LIB_PYTHON_STORE_H
 
-#include "Messages.h"
+#include "gpubench/Guest/Messages.h"
 #include "gpubench/Measure/Device.h"
 
 namespace gpubench::python {

@@ -2,7 +2,7 @@
 set(folder "${PROJECT_BINARY_DIR}/lib/gpubench-worker-python")
 
 add_library(gpubench-guest MODULE gpubench-guest.cpp)
-target_link_libraries(gpubench-guest PRIVATE gpubenchHostDevice gpubenchPython)
+target_link_libraries(gpubench-guest PRIVATE gpubenchGuest gpubenchHostDevice)
 if(GPUBENCH_HAVE_CUDA)
   target_link_libraries(gpubench-guest PRIVATE gpubenchCUDADevice)
 endif()

@@ -11,7 +11,7 @@
 
 #include "gpubench/Backend/CUDA.h"
 #include "gpubench/Backend/Host.h"
-#include "gpubench/Python/GuestServer.h"
+#include "gpubench/Guest/GuestServer.h"
 #include "gpubench/Support/Error.h"
 
 using namespace gpubench;

@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from types import SimpleNamespace
 from typing import Any, Callable
 
-#: As lib/Python/MessageFields.h has an Array.
+#: As include/gpubench/Guest/MessageFields.h has an Array.
 Description = dict[str, Any]
 
 #: Python's numbers, the names of their types, and what gives each an address.

@@ -1,4 +1,4 @@
-"""Answers the requests of the native half, which lib/Python/Messages.h lists."""
+"""Answers the native half, whose requests include/gpubench/Guest/Messages.h lists."""
 
 from __future__ import annotations
 

@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef GPUBENCH_LIB_PYTHON_MESSAGEFIELDS_H
-#define GPUBENCH_LIB_PYTHON_MESSAGEFIELDS_H
+#ifndef GPUBENCH_GUEST_MESSAGEFIELDS_H
+#define GPUBENCH_GUEST_MESSAGEFIELDS_H
 
-#include "Messages.h"
+#include "gpubench/Guest/Messages.h"
 
 namespace gpubench::protocol {
 
@@ -180,4 +180,4 @@ template <typename R> void mapFields(auto &IO, Request<R> &V) {
 
 } // namespace gpubench::python
 
-#endif // GPUBENCH_LIB_PYTHON_MESSAGEFIELDS_H
+#endif // GPUBENCH_GUEST_MESSAGEFIELDS_H

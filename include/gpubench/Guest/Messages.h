@@ -12,11 +12,11 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef GPUBENCH_LIB_PYTHON_MESSAGES_H
-#define GPUBENCH_LIB_PYTHON_MESSAGES_H
+#ifndef GPUBENCH_GUEST_MESSAGES_H
+#define GPUBENCH_GUEST_MESSAGES_H
 
-#include "Array.h"
-#include "gpubench/Python/Definition.h"
+#include "gpubench/Guest/Array.h"
+#include "gpubench/Guest/Definition.h"
 #include "gpubench/Record/CaseError.h"
 #include "gpubench/Sampling/Timer.h"
 #include "gpubench/Worker/Mapping.h"
@@ -247,4 +247,4 @@ template <typename T> Reply<T> decodeReply(StringRef Line) {
 
 } // namespace gpubench::python
 
-#endif // GPUBENCH_LIB_PYTHON_MESSAGES_H
+#endif // GPUBENCH_GUEST_MESSAGES_H

@@ -10,8 +10,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef GPUBENCH_PYTHON_GUESTSERVER_H
-#define GPUBENCH_PYTHON_GUESTSERVER_H
+#ifndef GPUBENCH_GUEST_GUESTSERVER_H
+#define GPUBENCH_GUEST_GUESTSERVER_H
 
 #include "gpubench/Measure/Device.h"
 
@@ -34,4 +34,4 @@ void serveJudge(int Socket, const GuestHooks &Hooks);
 
 } // namespace gpubench::python
 
-#endif // GPUBENCH_PYTHON_GUESTSERVER_H
+#endif // GPUBENCH_GUEST_GUESTSERVER_H

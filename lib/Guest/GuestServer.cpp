@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "gpubench/Python/GuestServer.h"
-#include "KernelShares.h"
-#include "MessageFields.h"
+#include "gpubench/Guest/GuestServer.h"
+#include "gpubench/Guest/KernelShares.h"
+#include "gpubench/Guest/MessageFields.h"
 #include "gpubench/Support/Files.h"
 #include "gpubench/Support/LineReader.h"
 #include "llvm/ADT/ScopeExit.h"

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef GPUBENCH_LIB_PYTHON_KERNELSHARES_H
-#define GPUBENCH_LIB_PYTHON_KERNELSHARES_H
+#ifndef GPUBENCH_GUEST_KERNELSHARES_H
+#define GPUBENCH_GUEST_KERNELSHARES_H
 
 #include "gpubench/Support/Scalar.h"
 
@@ -22,4 +22,4 @@ std::string describeKernelShares(const ScalarMap &TimesNs);
 
 } // namespace gpubench::python
 
-#endif // GPUBENCH_LIB_PYTHON_KERNELSHARES_H
+#endif // GPUBENCH_GUEST_KERNELSHARES_H

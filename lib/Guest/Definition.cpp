@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "gpubench/Python/Definition.h"
+#include "gpubench/Guest/Definition.h"
 #include "gpubench/Worker/Mapping.h"
 
 using namespace gpubench;

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef GPUBENCH_PYTHON_DEFINITION_H
-#define GPUBENCH_PYTHON_DEFINITION_H
+#ifndef GPUBENCH_GUEST_DEFINITION_H
+#define GPUBENCH_GUEST_DEFINITION_H
 
 #include "gpubench/Kernel/KernelCase.h"
 
@@ -49,4 +49,4 @@ void mapFields(auto &IO, Definition &V) {
 
 } // namespace gpubench::python
 
-#endif // GPUBENCH_PYTHON_DEFINITION_H
+#endif // GPUBENCH_GUEST_DEFINITION_H

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef GPUBENCH_LIB_PYTHON_ARRAY_H
-#define GPUBENCH_LIB_PYTHON_ARRAY_H
+#ifndef GPUBENCH_GUEST_ARRAY_H
+#define GPUBENCH_GUEST_ARRAY_H
 
 #include "gpubench/Kernel/Elements.h"
 #include "gpubench/Support/LLVM.h"
@@ -67,4 +67,4 @@ struct Layout {
 
 } // namespace gpubench::python
 
-#endif // GPUBENCH_LIB_PYTHON_ARRAY_H
+#endif // GPUBENCH_GUEST_ARRAY_H

@@ -1,0 +1,7 @@
+gpubench_add_library(Guest
+  Array.cpp
+  Definition.cpp
+  GuestServer.cpp
+  KernelShares.cpp
+  DEPENDS Worker
+  )
