@@ -86,7 +86,8 @@ Error ScriptedJob::loseWorker(DeviceSession &Session) {
 }
 
 Error ScriptedJob::crashWorker(DeviceSession &Session) {
-  return Session.measure({}, DefaultTimeoutSeconds).takeError();
+  return Session.measure(protocol::Measure(), DefaultTimeoutSeconds)
+      .takeError();
 }
 
 Error ScriptedJob::start() {
