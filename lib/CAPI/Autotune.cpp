@@ -3,16 +3,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-///
-/// \file
-/// These functions serve the Python package alone, and may change with it.
-///
-//===----------------------------------------------------------------------===//
 
+#include "Autotune.h"
 #include "CapturedSubject.h"
 #include "Collector.h"
+#include "DeviceHold.h"
 #include "Meter.h"
-#include "gpubench/Lease/Lease.h"
 #include "gpubench/Render/TuneWriter.h"
 #include "gpubench/Worker/Mapping.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -21,13 +17,11 @@ using namespace gpubench;
 
 // NOLINTBEGIN(readability-identifier-naming)
 
-/// A copy that a worker can map.
 struct gpubench_block {
   SharedMemory Shared;
   std::string Text;
 };
 
-/// A worker, which may serve one tune after another.
 struct gpubench_replayer final : WorkerObserver {
   gpubench_replayer(StringRef Tools, unsigned Device,
                     const gpubench_options &Opts)
@@ -43,7 +37,6 @@ struct gpubench_replayer final : WorkerObserver {
   Cancellation Stop;
   WorkerContext Context;
   DeviceSession Session;
-  /// Whether a worker has ever opened the device.
   bool HasOpened = false;
   /// Of the callback that is running.
   std::string Request, Answer;
@@ -121,15 +114,11 @@ static Expected<gpubench_search> runJob(gpubench_replayer &Worker,
   if (Error E = Worker.Session.open())
     return E;
   Worker.HasOpened = true;
-  const DeviceInfo &Info = Worker.Session.info();
-  Expected<Lease> Held = Lease::acquireAny(
-      Info.UUID,
-      [&](StringRef Holder) {
-        Opts.tell("waiting for " + Info.Name + ", which is held by " + Holder);
-      },
-      [&] { return Opts.givesUp(); });
-  if (!Held)
-    return Held.takeError();
+  DeviceHold Held;
+  if (Error E = Held.take(Worker.Session.info(), Opts, [&] {
+        llvm::consumeError(Ask(R"({"waiting":true})").takeError());
+      }))
+    return E;
 
   CapturedSubject Target(Worker.Session, Ask, Given->Subject);
   auto Release = llvm::make_scope_exit([&] { Target.release(); });
@@ -154,13 +143,12 @@ static Error writeSearches(ArrayRef<const gpubench_search *> Searches,
 }
 
 // NOLINTBEGIN(readability-identifier-naming)
-#pragma GCC visibility push(default)
-extern "C" {
 
 gpubench_error *gpubench_block_create(uint64_t bytes,
                                       const gpubench_options *options,
                                       gpubench_block **block) {
-  Expected<SharedMemory> Shared = Meter::get().share(bytes, *options);
+  Expected<SharedMemory> Shared =
+      Meter::get().share(bytes, options->Backend.value_or(BackendKind::CUDA));
   if (!Shared)
     return toHandle(Shared.takeError());
   std::string Text = llvm::encodeBase64(Shared->Handle);
@@ -197,9 +185,9 @@ int gpubench_replayer_has_opened(const gpubench_replayer *replayer) {
   return replayer->HasOpened;
 }
 
-/// \p serve reads a request and answers it.
 gpubench_error *gpubench_replayer_tune(gpubench_replayer *replayer,
-                                       const char *job, gpubench_callback serve,
+                                       const char *job,
+                                       gpubench_callback *serve,
                                        const gpubench_options *options,
                                        gpubench_records *records,
                                        gpubench_search **search) {
@@ -224,6 +212,4 @@ gpubench_error *gpubench_search_write(const gpubench_search *const *searches,
                                       size_t count, const char *path) {
   return toHandle(writeSearches({searches, count}, path));
 }
-}
-#pragma GCC visibility pop
 // NOLINTEND(readability-identifier-naming)

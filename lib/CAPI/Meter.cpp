@@ -5,10 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Meter.h"
+#include "DeviceHold.h"
 #include "gpubench/Backend/CUDA.h"
 #include "gpubench/Backend/Host.h"
 #include "gpubench/Git/Git.h"
-#include "gpubench/Lease/Lease.h"
 #include "gpubench/Record/CaseError.h"
 #include "gpubench/Record/Provenance.h"
 #include "gpubench/Support/Error.h"
@@ -82,6 +82,7 @@ Expected<Meter::Station &> Meter::openGPU() {
   Expected<CUDAContext> Current = currentCUDAContext();
   if (!Current)
     return Current.takeError();
+  std::lock_guard Guard(Opening);
   if (auto Known = GPUs.find(Current->ID); Known != GPUs.end())
     return Known->second;
   Expected<std::unique_ptr<Device>> Dev = createCUDADevice(Current->Ordinal);
@@ -99,10 +100,8 @@ Expected<Meter::Station &> Meter::openGPU() {
 }
 #endif
 
-Expected<SharedMemory> Meter::share(uint64_t Bytes,
-                                    const gpubench_options &Opts) {
-  std::unique_lock Turn(Lock, std::defer_lock);
-  Expected<Station &> Place = awaitStation(Turn, Opts);
+Expected<SharedMemory> Meter::share(uint64_t Bytes, BackendKind Backend) {
+  Expected<Station &> Place = Backend == BackendKind::Host ? Host : openGPU();
   if (!Place)
     return Place.takeError();
   return Place->Dev->share(Bytes);
@@ -192,16 +191,9 @@ Expected<std::vector<Record>> Meter::measure(ArrayRef<Callable> Group,
   if (!Place)
     return Place.takeError();
 
-  std::optional<Lease> Held;
-  if (const DeviceInfo &Info = Place->Dev->info();
-      Info.Backend != BackendKind::Host) {
-    auto OnWait = [&](StringRef Holder) {
-      Opts.tell("waiting for " + Info.Name + ", which is held by " + Holder);
-    };
-    if (Error E = Lease::acquireAny(Info.UUID, OnWait, [&] {
-                    return Opts.givesUp();
-                  }).moveInto(Held))
+  DeviceHold Held;
+  if (Place->Dev->info().Backend != BackendKind::Host)
+    if (Error E = Held.take(Place->Dev->info(), Opts))
       return E;
-  }
   return sample(*Place, Group, Opts, Search);
 }

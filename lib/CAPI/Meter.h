@@ -55,8 +55,9 @@ public:
   /// a fault has left it unusable.
   Expected<ScalarMap> inspect(const gpubench_options &Opts);
 
-  /// Memory on the device that measure() would use.
-  Expected<SharedMemory> share(uint64_t Bytes, const gpubench_options &Opts);
+  /// Memory of the host, or of the calling thread's GPU. It does not wait for a
+  /// measurement, which may be the caller.
+  Expected<SharedMemory> share(uint64_t Bytes, BackendKind Backend);
 
 private:
   struct Station {
@@ -79,6 +80,8 @@ private:
   /// That of the working directory.
   ScalarMap Commit;
   std::timed_mutex Lock;
+  /// Guards GPUs.
+  std::mutex Opening;
   Station Host;
   /// By the vendor's identifier of their context.
   std::map<uint64_t, Station> GPUs;

@@ -11,7 +11,9 @@
 #include "gpubench/Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <cmath>
 #include <deque>
 
 using namespace gpubench;
@@ -186,6 +188,24 @@ Tolerance Replayer::LaunchTarget::toleranceFor(ElementType Type) const {
           .Atol = Launch.Limits.Atol};
 }
 
+static Expected<bool> areWithinOne(Device &Dev, const ElementSpan &A,
+                                   const ElementSpan &B) {
+  std::vector<int8_t> Left(A.Count), Right(B.Count);
+  if (Error E = Dev.download(Left.data(), A.Data, A.Count))
+    return E;
+  if (Error E = Dev.download(Right.data(), B.Data, B.Count))
+    return E;
+  return std::ranges::equal(Left, Right,
+                            [](int X, int Y) { return std::abs(X - Y) <= 1; });
+}
+
+/// Tells the poison, in which every bit is set, from a NaN of the kernel's.
+static std::string describeElement(ElementBits Bits, ElementType Type) {
+  bool IsPoison = isFloat(Type) &&
+                  Bits == llvm::maskTrailingOnes<ElementBits>(8 * sizeOf(Type));
+  return IsPoison ? "unwritten" : formatElement(Bits, Type);
+}
+
 /// How \p Out differs from the right values, or empty.
 Expected<std::string>
 Replayer::LaunchTarget::compare(const CapturedOutput &Out) {
@@ -205,6 +225,16 @@ Replayer::LaunchTarget::compare(const CapturedOutput &Out) {
     return Wrong.takeError();
   if (Wrong->Count == 0)
     return "";
+  // A float that lies near a half may be rounded either way. Small integers are
+  // more likely masks or counts.
+  constexpr double MaxShare = 0.01, MinScale = 4;
+  if (Type == ElementType::I8 && !Launch.PrecisionName.empty() &&
+      Out.Scale >= MinScale &&
+      Wrong->Count <= std::ceil(MaxShare * Out.Count)) {
+    Expected<bool> AreNear = areWithinOne(Dev, Own, Right);
+    if (!AreNear || *AreNear)
+      return AreNear ? Expected<std::string>("") : AreNear.takeError();
+  }
 
   ElementBits Actual = 0, Wanted = 0;
   if (Error E = readElement(Dev, Own, Wrong->First).moveInto(Actual))
@@ -214,8 +244,8 @@ Replayer::LaunchTarget::compare(const CapturedOutput &Out) {
   std::string Message;
   llvm::raw_string_ostream OS(Message);
   OS << "element " << Wrong->First << " of '" << Out.Name << "' is "
-     << formatElement(Actual, Type) << ", expected "
-     << formatElement(Wanted, Type) << "; " << Wrong->Count << " of "
+     << describeElement(Actual, Type) << ", expected "
+     << describeElement(Wanted, Type) << "; " << Wrong->Count << " of "
      << Out.Count << " elements differ";
   if (isFloat(Type))
     OS << llvm::format(" beyond rtol %.3g and atol %.3g", Test.Rtol, Test.Atol);

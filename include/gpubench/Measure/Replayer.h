@@ -44,7 +44,7 @@ struct CapturedOutput {
   uint64_t OffsetBytes = 0, Count = 0;
   /// As a spec spells it.
   std::string TypeName;
-  /// The size of a typical value, where not all elements are the output's own.
+  /// The size of a typical right value. By default, their root mean square.
   std::optional<double> Scale;
 };
 

@@ -100,6 +100,10 @@ class _Flow:
                 self._successors[value].update(successors)
 
 
+def coarsest(precisions: Iterable[str]) -> str:
+    return min(precisions, key=[*_PRECISIONS, ""].index)
+
+
 def find_accesses(path: str) -> Accesses:
     """Reads a file of Triton's IR."""
     from triton._C.libtriton import ir
@@ -113,11 +117,11 @@ def find_accesses(path: str) -> Accesses:
     reached = [flow.reach(entry.args(i).id()) for i in range(entry.get_num_args())]
     # Locations and the names of values are the user's text.
     text = re.sub(r'"[^"]*"|[%@][\w.$-]+', "", Path(path).read_text(encoding="utf-8"))
-    precisions = (name for name, sign in _PRECISIONS.items() if re.search(sign, text))
+    used = (name for name, sign in _PRECISIONS.items() if re.search(sign, text))
     return Accesses(
         read=frozenset(i for i, uses in enumerate(reached) if uses & flow.loaded),
         written=frozenset(i for i, uses in enumerate(reached) if uses & flow.stored),
         makes_pointers="tt.int_to_ptr" in text,
         has_atomics=bool(re.search(r"tt\.(atomic_|descriptor_reduce)", text)),
-        precision=next(precisions, ""),
+        precision=coarsest([*used, ""]),
     )

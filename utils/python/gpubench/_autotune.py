@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +19,10 @@ from ._in_place import tune_in_place
 from ._job import CopyError, Job, NoWorkError, Outcome, Settings
 from ._library import StrPath
 from ._measure import check_callable
-from ._params import to_params
 from ._progress import Progress
 from ._replay import tune_on_copies
 from ._results import Results
+from ._sources import spell_all
 from ._winners import Winners, identify_code
 from ._worker import Search
 
@@ -47,6 +48,8 @@ def _type_of(value: Any) -> str:
         return ""
     if hasattr(value, "dtype"):
         return str(value.dtype)
+    if isinstance(value, tuple):
+        return " ".join([kind for kind in map(_type_of, value) if kind])
     return str(value.base.dtype) if hasattr(value, "block_shape") else ""
 
 
@@ -63,10 +66,8 @@ class Autotuner:
     cache: dict[Key, Any]
 
     def __init__(self, tuner: Any, settings: Settings, path: Path | None) -> None:
-        # Triton's methods must see the attributes that are set here.
-        self.__dict__ = vars(tuner)
-        self.warmup, self.prune_configs = tuner.warmup, tuner.prune_configs
-        self._triton, self._settings, self._path = tuner, settings, path
+        vars(self).update(vars(tuner))
+        self._settings, self._path = settings, path
         self._function = tuner.fn
         while self._function.fn is not tuner.base_fn:
             self._function = self._function.fn
@@ -77,16 +78,31 @@ class Autotuner:
         self._compiled: dict[Hashable, Compiled] = {}
         self._searches: list[Search] = []
 
+    def __getattr__(self, name: str) -> Any:
+        """Triton's methods, such as `warmup` and `prune_configs`, act on this one."""
+        from triton.runtime import Autotuner as Original
+
+        if name.startswith("__") or name not in vars(Original):
+            raise AttributeError(f"a tuned kernel has no attribute '{name}'")
+        return vars(Original)[name].__get__(self, Original)
+
     def __getitem__(self, grid: Any) -> Callable[..., Any]:
-        return lambda *args, **kwargs: self.run(
-            *args, grid=grid, warmup=False, **kwargs
-        )
+        return partial(self.run, grid=grid, warmup=False)
 
     def run(self, *args: Any, **kwargs: Any) -> Any:
-        named = {**dict(zip(self.arg_names, args)), **kwargs}
-        types = [_type_of(v) for v in named.values() if not isinstance(v, int)]
-        sizes = [_pin(named[name]) for name in self.keys if name in named]
-        key = (*sizes, *[kind for kind in types if kind])
+        named = dict(zip(self.arg_names, args), **kwargs)
+        parts = [named[name] for name in self.keys if name in named]
+        if is_tracing := _is_tracing():
+            parts = [_pin(part) for part in parts]
+        for name, value in named.items():
+            # Most arguments are integers, and this runs for every launch.
+            if (
+                not isinstance(value, int)
+                and name != "grid"
+                and (kind := _type_of(value))
+            ):
+                parts.append(kind)
+        key = tuple(parts)
         if len(self.configs) == 1 and self._settings.reference is None:
             config = self.configs[0]
         elif key in self.cache:
@@ -98,7 +114,7 @@ class Autotuner:
         if config.pre_hook is not None:
             config.pre_hook({**named, **values})
         # torch.compile refuses this keyword, whatever its value.
-        if config.num_ctas == 1 and _is_tracing():
+        if is_tracing and config.num_ctas == 1:
             del values["num_ctas"]
         return self.fn.run(*args, **kwargs, **values)
 
@@ -140,11 +156,12 @@ class Autotuner:
 
     def _describe(self, named: dict[str, Any]) -> Iterator[tuple[str, Any]]:
         """A stored winner outlives this caller, so its constants count too."""
-        for name in self.arg_names:
-            if name in named and (kind := _type_of(named[name])):
-                yield name, kind.removeprefix("torch.")
-            elif name in named and (name in self.keys or name in self._constants):
-                yield name, _pin(named[name])
+        for name in [name for name in self.arg_names if name in named]:
+            is_keyed = name in self.keys or name in self._constants
+            if is_keyed and not hasattr(value := _pin(named[name]), "data_ptr"):
+                yield name, value
+            elif kind := _type_of(named[name]):
+                yield name, kind.replace("torch.", "")
 
     def _open_winners(self, key: dict[str, Any], configs: Iterable[Any]) -> Winners:
         import triton
@@ -155,15 +172,16 @@ class Autotuner:
             "kernel": self._name,
             "device": driver.get_device_interface().get_device_name(device),
             "triton": triton.__version__,
-            "code": identify_code(self._function, self.configs, self._settings),
-            "key": to_params(key),
+            "code": identify_code(self, self._function, self._settings),
+            "key": spell_all(key),
         }
         return Winners(call, configs, self._path)
 
     def _find_while_tracing(self, key: tuple[tuple[str, Any], ...]) -> int:
         """The index of a stored winner, or -1. torch.compile runs this as it is."""
         winners = self._open_winners(dict(key), self.configs)
-        found = winners.find()
+        # A pruner needs the real arguments.
+        found = winners.find(may_guess=self.early_config_prune is None)
         return -1 if found is None else self.configs.index(winners.configs[found])
 
     # This is all that torch.compiler.assume_constant_result does.
@@ -184,11 +202,11 @@ class Autotuner:
             winners = self._open_winners(described, configs)
             if (found := winners.find()) is None:
                 job = Job(
-                    self._triton,
+                    self,
                     self._function,
                     self._settings,
                     driver.active.get_current_device(),
-                    to_params(described),
+                    spell_all(described),
                     args,
                     kwargs,
                     winners.configs,
@@ -203,7 +221,7 @@ class Autotuner:
         config = self.cache[key] = winners.configs[found]
         # Triton zeroes these after each tune, which a caller may rely on.
         if not kwargs.get("warmup"):
-            self._triton.pre_hook({**named, **config.all_kwargs()}, reset_only=True)
+            self.pre_hook({**named, **config.all_kwargs()}, reset_only=True)
         return config
 
     def _check_runnable(self, job: Job) -> None:
@@ -224,11 +242,12 @@ class Autotuner:
             return 0
         self._check_runnable(job)
         start = time.perf_counter()
-        with winners.turn():
+        with winners.turn() as job.on_wait:
             if (found := winners.find()) is not None:
                 return found
             job.hints, job.doubts = winners.advise()
-            if outcome := self._tune_on_copies(job):
+            outcome = self._tune_on_copies(job)
+            if outcome and not outcome.is_blind:
                 winners.add(outcome)
         if not outcome:
             # Ranks that talk to each other must all launch, so none may wait its turn.
@@ -242,6 +261,12 @@ class Autotuner:
             print(
                 f"gpubench tuned {job.name} for {job.describe_key()} in "
                 f"{self.bench_time:.2f} s: {job.configs[outcome.winner]}"
+            )
+        if outcome.is_blind:
+            warn(
+                f"'{job.name}' wrote nothing but zeros, infinities and NaNs for "
+                f"{job.describe_key()}, so its winner is not verified and not stored; "
+                "make the first call with real data"
             )
         if failures := job.describe_failures(outcome):
             warn(failures)

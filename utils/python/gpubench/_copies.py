@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ctypes
 import dataclasses
+import weakref
 from collections.abc import Iterable
-from types import SimpleNamespace
 from typing import Any
 
-from ._call import Call
+from ._call import calling
 from ._errors import Error
 from ._job import CopyError
 from ._library import check, decode, library
@@ -42,24 +42,35 @@ class Buffer:
     views: list[Any] = dataclasses.field(default_factory=list)
     #: What hooks have made of the first copy.
     variants: list[Block] = dataclasses.field(default_factory=list)
-    #: PyTorch's count of the changes to the first copy, when it was last restored.
-    version: int = -1
-
-    def is_changed(self) -> bool:
-        return bool(self.first.data._version != self.version)
 
     def restore(self) -> None:
         self.first.data.copy_(self.source)
-        self.version = self.first.data._version
+
+
+class _Memory:
+    """Lives as long as a tensor in it does, which a hook or a traceback may keep."""
+
+    def __init__(self, size: int, backend: str) -> None:
+        out = ctypes.c_void_p()
+        with calling() as call:
+            options = call.options("tune", {"backend": backend})
+            check(library().gpubench_block_create(size, options, ctypes.byref(out)))
+        weakref.finalize(self, library().gpubench_block_free, out).atexit = False
+        self.handle = decode(library().gpubench_block_handle(out))
+        self.address: int = library().gpubench_block_address(out)
+        self.__cuda_array_interface__ = {
+            "shape": (size,),
+            "typestr": "|u1",
+            "data": (self.address, False),
+            "version": 2,
+        }
 
 
 class Copies:
-    """They last as long as `call`. Use them outside PyTorch's inference mode."""
-
     def __init__(
-        self, call: Call, options: int, device: Any, leaves: Iterable[tuple[str, Any]]
+        self, backend: str, device: Any, leaves: Iterable[tuple[str, Any]]
     ) -> None:
-        self._call, self._options, self._device = call, options, device
+        self._backend, self._device = backend, device
         self._by_address: dict[int, Buffer] = {}
         self._views: dict[int, Any] = {}
         self._homes: dict[int, tuple[Buffer | None, Any]] = {}
@@ -81,37 +92,36 @@ class Copies:
     def allocate(self, name: str, size: int) -> Block:
         import torch
 
-        out = ctypes.c_void_p()
-        create = library().gpubench_block_create
-        if error := create(size, self._options, ctypes.byref(out)):
-            library().gpubench_error_free(error)
-            torch.cuda.empty_cache()
+        try:
             try:
-                check(create(size, self._options, ctypes.byref(out)))
-            except Error as cause:
-                raise CopyError(f"'{name}' cannot be copied ({cause})") from None
-        block = self._call.own("block", out.value or 0)
-        address = library().gpubench_block_address(block)
-        if self._device.type == "cpu":
-            memory = (ctypes.c_char * size).from_address(address)
-            data = torch.frombuffer(memory, dtype=torch.uint8)
-        else:
-            array = {"shape": (size,), "typestr": "|u1", "data": (address, False)}
-            exporter = SimpleNamespace(__cuda_array_interface__={**array, "version": 2})
-            data = torch.as_tensor(exporter, device=self._device)
-        return Block(decode(library().gpubench_block_handle(block)), data)
+                memory = _Memory(size, self._backend)
+            except Error:
+                torch.cuda.empty_cache()
+                memory = _Memory(size, self._backend)
+        except Error as cause:
+            raise CopyError(f"'{name}' cannot be copied ({cause})") from None
+        if self._device.type != "cpu":
+            return Block(memory.handle, torch.as_tensor(memory, device=self._device))
+        array = (ctypes.c_char * size).from_address(memory.address)
+        vars(array)["owner"] = memory
+        return Block(memory.handle, torch.frombuffer(array, dtype=torch.uint8))
 
-    def keep_change(self, buffer: Buffer) -> Block:
-        """A block with what a hook has left in the first copy."""
-        for variant in buffer.variants:
-            if variant.data.equal(buffer.first.data):
-                return variant
-        buffer.variants.append(self.allocate(buffer.name, buffer.source.numel()))
-        buffer.variants[-1].data.copy_(buffer.first.data)
-        return buffer.variants[-1]
+    def keep_changes(self) -> dict[Buffer, Block]:
+        """What hooks have left in the first copies that they have changed."""
+        contents = {}
+        for buffer in self.buffers:
+            data = buffer.first.data
+            if data.equal(buffer.source):
+                continue
+            block = next((b for b in buffer.variants if b.data.equal(data)), None)
+            if block is None:
+                buffer.variants.append(block := self.allocate(buffer.name, len(data)))
+                block.data.copy_(data)
+            contents[buffer] = block
+        return contents
 
-    def undo_changes(self) -> None:
-        for buffer in filter(Buffer.is_changed, self.buffers):
+    def restore(self) -> None:
+        for buffer in self.buffers:
             buffer.restore()
 
     def synchronize(self) -> None:

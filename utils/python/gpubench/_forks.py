@@ -11,7 +11,6 @@ import dataclasses
 import gc
 import os
 import signal
-import statistics
 import sys
 import time
 import warnings
@@ -25,10 +24,10 @@ from typing import Any
 from ._errors import Error
 
 #: A task may last so long until one has ended. After that, the limit is a multiple
-#: of the usual time, since a compiler that slow is making code that spills.
+#: of the longest, since a compiler that slow is making code that spills.
 FIRST_SECONDS = 300.0
-LEAST_SECONDS = 15.0
-FACTOR = 20
+LEAST_SECONDS = 60.0
+FACTOR = 5
 
 #: Yields its result, and may then go on with work that nobody waits for.
 Task = Callable[[int], Iterator[object]]
@@ -149,7 +148,7 @@ class _Foreman:
     def _end_hangs(self) -> None:
         limit = FIRST_SECONDS
         if self._seconds:
-            limit = max(LEAST_SECONDS, FACTOR * statistics.median(self._seconds))
+            limit = max(LEAST_SECONDS, FACTOR * max(self._seconds))
         for worker, (start, _) in list(self._busy.items()):
             if time.monotonic() - start > limit:
                 self._dismiss(worker, f"did not finish in {limit:.3g} s")

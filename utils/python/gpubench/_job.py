@@ -75,6 +75,8 @@ class Outcome:
     timings: dict[int, list[float]]
     #: The kind and the message of each failure.
     failures: dict[int, tuple[str, str]]
+    #: Whether the outputs were such that a wrong configuration would have passed.
+    is_blind: bool = False
 
 
 def find_leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:
@@ -116,7 +118,7 @@ class _Recorder:
 
 @dataclasses.dataclass
 class Job:
-    #: Triton's autotuner, which has the hooks, and the function that it compiles.
+    #: The tuned kernel, which has Triton's hooks, and the function that it compiles.
     tuner: Any
     function: Any
     settings: Settings
@@ -130,6 +132,8 @@ class Job:
     #: The indices of the configurations to try first, and of those to try last.
     hints: list[int] = dataclasses.field(default_factory=list)
     doubts: list[int] = dataclasses.field(default_factory=list)
+    #: Called before a wait for the device.
+    on_wait: Callable[[], None] = lambda: None
 
     @property
     def name(self) -> str:

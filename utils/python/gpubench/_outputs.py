@@ -34,18 +34,40 @@ def _end(view: Any, buffer: Buffer) -> int:
     return min(later, default=int(buffer.source.numel()))
 
 
-def _poison(view: Any) -> None:
-    """With every bit set, a float of any width is a NaN."""
+def _bits(values: Any) -> Any:
     import torch
 
     integers = {1: torch.int8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
-    view.view(integers[view.element_size()]).fill_(-1)
+    return values.view(integers[values.element_size()])
 
 
-def _root_mean_square(view: Any) -> float:
-    values = view.double()
-    values = values[values.isfinite()]
-    return float(values.square().mean().sqrt().nan_to_num(0, 0))
+def _is_filled(view: Any) -> bool:
+    """Whether all its elements are one value."""
+    if not view.numel():
+        return True
+    least, most = _bits(view).aminmax()
+    return bool(least == most)
+
+
+def _find_scale(before: Any, after: Any) -> float | None:
+    """The typical size of what a launch has written, unless all is 0 or not finite."""
+    import torch
+
+    samples, step = [], 1 << 24
+    for old, new in zip(before.split(step), after.split(step)):
+        written = _bits(new)[_bits(new) != _bits(old)]
+        # An odd step does not keep to one column.
+        sample = written[:: len(written) >> 16 | 1].cpu().view(new.dtype)
+        samples.append(sample.double().abs())
+    sizes = torch.cat(samples)
+    sizes = sizes[sizes.isfinite()]
+    if not sizes.any():
+        return None
+    # A mask's value, such as -1e9, would excuse any error in the others.
+    rest = sizes[sizes < sizes.max() / 2]
+    if rest.any() and rest.max() < sizes.max() / 100:
+        sizes = rest
+    return float((sizes / sizes.max()).square().mean().sqrt() * sizes.max())
 
 
 class Outputs:
@@ -55,6 +77,8 @@ class Outputs:
         self._job, self._copies = job, copies
         #: By the ids of their views.
         self._members: dict[int, tuple[Pointer, Buffer]] = {}
+        #: The views that may hold an earlier answer.
+        self._stale: list[tuple[Any, Buffer]] = []
         self._poisoned: dict[Buffer, Block] = {}
         self._right: dict[Buffer, Block] = {}
         #: Private copies of the right blocks, once these have been filled.
@@ -68,6 +92,11 @@ class Outputs:
     def are_known(self) -> bool:
         return self._kept is not None
 
+    @property
+    def are_telling(self) -> bool:
+        """Whether a configuration that computes nothing would differ from them."""
+        return bool(self._scales)
+
     def add(self, written: Iterable[Pointer]) -> bool:
         """Returns whether any was new."""
         count = len(self._members)
@@ -76,6 +105,8 @@ class Outputs:
             if buffer and pointer.name not in self._job.settings.ignore:
                 if id(pointer.tensor) not in self._members:
                     self._members[id(pointer.tensor)] = pointer, buffer
+                    if not _is_filled(pointer.tensor):
+                        self._stale.append((pointer.tensor, buffer))
                     self._fill_poisoned(buffer)
                 if buffer not in self._right:
                     self._right[buffer] = self._allocate(buffer)
@@ -85,6 +116,13 @@ class Outputs:
         return self._right.get(buffer)
 
     def poisoned(self, buffer: Buffer) -> Block:
+        """The first contents for a kernel that does not read the buffer.
+
+        An output that holds one value cannot hold an earlier answer, and the kernel
+        may rely on that value where it does not write. So it is left as it is.
+        """
+        if buffer not in self._poisoned and not self._stale_views(buffer):
+            return buffer.first
         if buffer not in self._poisoned:
             self._poisoned[buffer] = self._allocate(buffer)
             self._fill_poisoned(buffer)
@@ -108,15 +146,19 @@ class Outputs:
     def forget(self) -> None:
         self._kept, self._scales = None, {}
 
-    def accept(self) -> None:
-        """Takes what the right blocks hold now for the truth."""
+    def accept(self, contents: Mapping[Buffer, Block]) -> None:
+        """Takes the right blocks for the truth. They started as `contents`."""
         self._kept = {b: block.data.clone() for b, block in self._right.items()}
         for key, (pointer, buffer) in self._members.items():
             view = pointer.tensor
-            # What lies between and behind its elements may be of any size.
-            is_sparse = _end(view, buffer) - _start(view) > view.nbytes
-            if is_sparse and view.is_floating_point():
-                self._scales[key] = _root_mean_square(self._right[buffer].view_as(view))
+            kind = view.dtype if str(view.dtype) in _TYPE_NAMES else buffer.source.dtype
+            size = (_end(view, buffer) - _start(view)) // kind.itemsize * kind.itemsize
+            sides = contents[buffer], self._right[buffer]
+            spans = (
+                side.data.narrow(0, _start(view), size).view(kind) for side in sides
+            )
+            if size and (scale := _find_scale(*spans)):
+                self._scales[key] = scale
 
     def repair(self) -> None:
         """A faulty kernel may have written to any memory that its worker maps."""
@@ -146,9 +188,8 @@ class Outputs:
         tensors = [value for value in values if isinstance(value, torch.Tensor)]
         if any(t.untyped_storage().data_ptr() not in own for t in tensors):
             self._take_result(tensors)
-        for buffer in self._copies.buffers:
-            buffer.restore()
-        self.accept()
+        self._copies.restore()
+        self.accept(contents)
 
     def _call_reference(
         self, launch: Launch, args: tuple[Any, ...], kwargs: Mapping[str, Any]
@@ -187,6 +228,9 @@ class Outputs:
     def _fill_poisoned(self, buffer: Buffer) -> None:
         if block := self._poisoned.get(buffer):
             block.data.copy_(buffer.source)
-            for pointer, home in self._members.values():
-                if home is buffer:
-                    _poison(block.view_as(pointer.tensor))
+            for view in self._stale_views(buffer):
+                # With every bit set, a float of any width is a NaN.
+                _bits(block.view_as(view)).fill_(-1)
+
+    def _stale_views(self, buffer: Buffer) -> list[Any]:
+        return [view for view, home in self._stale if home is buffer]

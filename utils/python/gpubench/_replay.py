@@ -7,14 +7,14 @@ import math
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import closing, suppress
 
-from ._call import Call, calling
 from ._compilers import Compiled, Compilers
 from ._copies import Copies
 from ._errors import Error
 from ._forks import count_cores
 from ._job import FAULTS, UNFIT, WRONG, CopyError, Job, Outcome
-from ._params import Scalar, to_params
+from ._params import Scalar
 from ._record import Record
+from ._sources import spell_all
 from ._trials import NewOutputError, Trials
 from ._triton import quantiles_of
 from ._worker import Search, Worker
@@ -66,7 +66,7 @@ class _Replay:
 
     def __init__(self, job: Job, trials: Trials, worker: Worker) -> None:
         self._job, self._trials, self._worker = job, trials, worker
-        given = [to_params(config.all_kwargs()) for config in job.configs]
+        given = [spell_all(config.all_kwargs()) for config in job.configs]
         names = dict.fromkeys(name for params in given for name in params)
         self._params = [{name: each.get(name) for name in names} for each in given]
 
@@ -167,32 +167,31 @@ class _Replay:
             "self" if authority == "agreement" and len(tally.right) == 1 else authority,
             {index: _timing(record) for index, record in tally.trials.items()},
             failures,
+            self._trials.is_blind,
         )
 
 
-def _tune(
-    call: Call, job: Job, known: dict[Hashable, Compiled]
-) -> tuple[Outcome, Search]:
+def _tune(job: Job, known: dict[Hashable, Compiled]) -> tuple[Outcome, Search]:
     from triton.runtime import driver
 
     if driver.active.get_current_target().backend != "cuda":
         raise CopyError("only NVIDIA's GPUs have a worker for Triton")
     device = driver.active.get_active_torch_device()
     backend = "host" if device.type == "cpu" else "cuda"
-    copies = Copies(
-        call, call.options("tune", {"backend": backend}), device, job.leaves()
-    )
+    copies = Copies(backend, device, job.leaves())
     launches = job.bind(job.configs, copies.view)
-    copies.undo_changes()
-    with closing(Compilers(job, launches, known)) as compilers:
-        trials = Trials(job, copies, launches, compilers)
-        return _Replay(job, trials, Worker.of(backend, job.device)).run()
+    copies.restore()
+    compilers = Compilers(job, launches, known)
+    with closing(compilers), Worker.borrow(backend, job.device) as worker:
+        return _Replay(job, Trials(job, copies, launches, compilers), worker).run()
 
 
 def tune_on_copies(job: Job, known: dict[Hashable, Compiled]) -> tuple[Outcome, Search]:
     """Raises CopyError, with the caller's tensors untouched, if that cannot be done."""
     import torch
 
-    # Only ordinary tensors count their changes.
-    with torch.inference_mode(False), torch.no_grad(), calling() as call:
-        return _tune(call, job, known)
+    try:
+        with torch.no_grad():
+            return _tune(job, known)
+    except torch.cuda.OutOfMemoryError:
+        raise CopyError("the GPU lacks the memory") from None

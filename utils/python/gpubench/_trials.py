@@ -10,6 +10,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from ._accesses import Accesses, coarsest
 from ._compilers import Binary, Compilers, Refusal
 from ._copies import Block, Buffer, Copies
 from ._errors import Error
@@ -30,6 +31,9 @@ class Trials:
         self._launches, self._compilers = launches, compilers
         self._outputs = Outputs(job, copies)
         self._has_judged = False
+        #: Of the latest launch, and of the one that has set the right outputs.
+        self._contents: dict[Buffer, Block] = {}
+        self._accesses = self._setter_accesses = Accesses()
         self.unfit: set[int] = set()
         #: These are not launched again.
         self.faults: dict[int, tuple[str, str]] = {}
@@ -42,6 +46,11 @@ class Trials:
     def begin(self, dissenters: list[int]) -> None:
         self._outputs.forget()
         self.dissenters, self.setter, self._has_judged = dissenters, None, False
+        self._setter_accesses = Accesses()
+
+    @property
+    def is_blind(self) -> bool:
+        return bool(self._outputs) and not self._outputs.are_telling
 
     def authority(self) -> str:
         if not self._outputs:
@@ -51,6 +60,8 @@ class Trials:
     def answer(self, request: dict[str, Any]) -> str:
         if "progress" in request:
             self._job.progress.show(request["progress"])
+        elif "waiting" in request:
+            self._job.on_wait()
         elif "measured" in request:
             self._learn(request["measured"], request["kind"])
         else:
@@ -61,8 +72,8 @@ class Trials:
         if kind == "ok":
             self._has_judged = True
             if not self._outputs.are_known:
-                self.setter = index
-                self._outputs.accept()
+                self.setter, self._setter_accesses = index, self._accesses
+                self._outputs.accept(self._contents)
         elif kind in (WRONG, *FAULTS):
             self._outputs.repair()
 
@@ -92,23 +103,24 @@ class Trials:
 
     def _run_hooks(self, index: int, failure: Exception | None) -> dict[Buffer, Block]:
         """Gives the contents of the buffers that the hooks change."""
-        job, config = self._job, self._job.configs[index]
-        named = {
-            **job.name_all(*job.arguments(self._copies.view)),
-            **config.all_kwargs(),
-        }
+        job, tuner, config = self._job, self._job.tuner, self._job.configs[index]
+        has_own = tuner.user_defined_pre_hook or tuner.user_defined_post_hook
+        if not (config.pre_hook or tuner.reset_to_zero or has_own):
+            return {}
+        named = job.name_all(*job.arguments(self._copies.view))
+        named.update(config.all_kwargs())
         if config.pre_hook:
             config.pre_hook(named)
-        if job.tuner.user_defined_pre_hook:
-            job.tuner.pre_hook(named)
+        if tuner.user_defined_pre_hook:
+            tuner.pre_hook(named)
         else:
             # The worker sees to `restore_value`.
-            job.tuner.pre_hook(named, reset_only=True)
-        changed = filter(Buffer.is_changed, self._copies.buffers)
-        contents = {buffer: self._copies.keep_change(buffer) for buffer in changed}
-        if job.tuner.user_defined_post_hook:
-            job.tuner.post_hook(named, exception=failure)
-        self._copies.undo_changes()
+            tuner.pre_hook(named, reset_only=True)
+        contents = self._copies.keep_changes()
+        if tuner.user_defined_post_hook:
+            tuner.post_hook(named, exception=failure)
+        for buffer in self._copies.buffers if has_own else contents:
+            buffer.restore()
         return contents
 
     def _describe(self, index: int, binary: Binary) -> dict[str, object]:
@@ -135,6 +147,9 @@ class Trials:
                 contents[buffer] = outputs.poisoned(buffer) if poisons else buffer.first
         if outputs and self._job.settings.reference and not outputs.are_known:
             outputs.compute(launch, contents)
+        self._contents, self._accesses = contents, accesses
+        # Either of two results may have the larger error.
+        both = accesses, self._setter_accesses
 
         def describe(buffer: Buffer) -> dict[str, object]:
             right = outputs.right(buffer)
@@ -152,8 +167,8 @@ class Trials:
             "buffers": list(map(describe, self._copies.buffers)),
             "outputs": list(outputs.describe()),
             **{name: limit for name, limit in limits.items() if limit is not None},
-            "precision": accesses.precision,
-            "atomics": accesses.has_atomics,
+            "precision": coarsest(each.precision for each in both),
+            "atomics": any(each.has_atomics for each in both),
             "sets_right": not outputs.are_known,
             "verified": self.authority(),
         }

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from . import _winners_file as files
 from ._errors import OptionError, warn
-from ._identity import find_references
 from ._job import FAULTS, Outcome, Settings
-from ._params import to_scalar
+from ._sources import digest, kernel_sources, python_sources, spell
 from ._winners_file import Entry
 
 #: The winners of so many keys start a search.
@@ -24,11 +22,7 @@ MAX_HINTS = 6
 
 def _label(values: dict[str, Any]) -> str:
     """A configuration's keywords, as they are stored and compared."""
-    return json.dumps(values, default=to_scalar, sort_keys=True)
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+    return json.dumps(values, default=spell, sort_keys=True)
 
 
 def _cache_folder() -> Path:
@@ -59,30 +53,24 @@ def _is_off() -> bool:
     return value == "off"
 
 
-def _find_sources(function: Any) -> Iterator[str]:
-    """Unlike Triton's own key, these stay the same when a kernel moves in its file."""
-    from triton.language import constexpr
-
-    pending = [function]
-    for value in pending:
-        if isinstance(value, constexpr):
-            yield str(to_scalar(value.value))
-        elif hasattr(type(value), "src"):
-            yield value.src
-            known = set(map(id, pending))
-            pending += (v for v in find_references(value.fn) if id(v) not in known)
-
-
-def identify_code(function: Any, configs: Iterable[Any], settings: Settings) -> str:
+def identify_code(tuner: Any, function: Any, settings: Settings) -> str:
     """It changes with anything of the kernel's that could change its winners."""
-    labels = sorted({_label(config.all_kwargs()) for config in configs})
-    checks = (
-        settings.reference is None,
-        sorted(settings.ignore),
-        settings.rtol,
-        settings.atol,
+    helpers = [settings.reference, tuner.early_config_prune, tuner.perf_model]
+    helpers += (config.pre_hook for config in tuner.configs)
+    helpers += [tuner.pre_hook] if tuner.user_defined_pre_hook else []
+    wrapper = tuner.fn
+    while wrapper is not function:
+        helpers += getattr(wrapper, "values", {}).values()
+        wrapper = wrapper.fn
+    return digest(
+        [
+            list(kernel_sources(function)),
+            python_sources(helpers),
+            sorted({_label(config.all_kwargs()) for config in tuner.configs}),
+            [settings.rtol, settings.atol, sorted(settings.ignore)],
+            [settings.budget, settings.time_limit, tuner.configs_top_k],
+        ]
     )
-    return _digest([list(_find_sources(function)), labels, checks])
 
 
 class Winners:
@@ -101,9 +89,9 @@ class Winners:
         if not path or not files.is_writable(path):
             self._paths.append(cached)
 
-    def find(self) -> int | None:
-        """None if the call needs a tune."""
-        is_off, ranked = _is_off(), self._rank()
+    def find(self, may_guess: bool = True) -> int | None:
+        """None if the call needs a tune, or would need a guess."""
+        is_off, ranked = may_guess and _is_off(), self._rank()
         if ranked and (is_off or files.is_for(ranked[0], self._call)):
             return self._indices[_label(ranked[0]["config"])]
         if not is_off:
@@ -124,31 +112,35 @@ class Winners:
         return list(hints)[:MAX_HINTS], doubts
 
     def add(self, outcome: Outcome) -> None:
-        def spell(index: int) -> object:
+        def describe(index: int) -> object:
             values = self.configs[index].all_kwargs()
-            return json.loads(json.dumps(values, default=to_scalar))
+            return json.loads(json.dumps(values, default=spell))
 
-        entry = {**self._call, "config": spell(outcome.winner)}
+        entry = {**self._call, "config": describe(outcome.winner)}
         entry["verified"] = outcome.verified
         if faulted := [
             i for i, (kind, _) in outcome.failures.items() if kind in FAULTS
         ]:
-            entry["faulted"] = list(map(spell, sorted(faulted)))
+            entry["faulted"] = list(map(describe, sorted(faulted)))
         try:
             files.add(self._paths[-1], entry)
         except OSError as error:
             warn(f"cannot keep a winner in '{self._paths[-1]}': {error.strerror}")
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
-        """Of the processes that share a cache, one at a time tunes for this call."""
-        path = _cache_folder() / f"{_digest(self._call)}.lock"
+    def turn(self) -> Iterator[Callable[[], None]]:
+        """Of the processes that share a cache, one at a time tunes for this call.
+
+        It gives a function that ends the turn early. Call that before waiting for a
+        device, whose holder may be waiting for this turn.
+        """
+        path = _cache_folder() / f"{digest(self._call)}.lock"
         with ExitStack() as stack:
             # Without a lock each process tunes for itself, which is only slower.
             with suppress(OSError):
                 stack.enter_context(files.locked(path))
                 stack.callback(path.unlink, missing_ok=True)
-            yield
+            yield stack.close
 
     def _rank(self) -> list[Entry]:
         """Those that are among the configurations, the nearest first."""

@@ -122,5 +122,6 @@ def add(path: Path, entry: Entry) -> None:
             draft.write_text(_format(top), encoding="utf-8")
             shutil.copymode(path, draft)
             draft.replace(path)
-        finally:
+        except OSError:
             draft.unlink(missing_ok=True)
+            raise

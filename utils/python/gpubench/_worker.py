@@ -7,7 +7,8 @@ import json
 import os
 import threading
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -37,17 +38,36 @@ class Worker:
 
     IDLE_SECONDS = 5.0
 
-    _all: ClassVar[dict[tuple[int, str, int], Worker]] = {}
+    #: The idle ones. A reference may start a search within another.
+    _idle: ClassVar[dict[tuple[int, str, int], list[Worker]]] = {}
 
     def __init__(self, backend: str, device: int) -> None:
         self._backend, self._device = backend, device
         self._handle: int | None = None
-        self._lock = threading.RLock()
         self._timer: threading.Timer | None = None
 
     @classmethod
-    def of(cls, backend: str, device: int) -> Worker:
-        return cls._all.setdefault((os.getpid(), backend, device), cls(backend, device))
+    @contextmanager
+    def borrow(cls, backend: str, device: int) -> Iterator[Worker]:
+        idle = cls._idle.setdefault((os.getpid(), backend, device), [])
+        try:
+            worker = idle.pop()
+        except IndexError:
+            worker = cls(backend, device)
+        if worker._timer:
+            worker._timer.cancel()
+            worker._timer.join()
+        try:
+            yield worker
+        finally:
+            worker._timer = threading.Timer(cls.IDLE_SECONDS, worker._stop)
+            worker._timer.daemon = True
+            worker._timer.start()
+            idle.append(worker)
+
+    def _stop(self) -> None:
+        library().gpubench_replayer_free(self._handle)
+        self._handle = None
 
     def search(
         self,
@@ -56,27 +76,7 @@ class Worker:
         answer: Callable[[dict[str, Any]], str],
     ) -> Search:
         """Raises what `answer` raises, and CopyError if there can be no worker."""
-        with self._lock:
-            if self._timer:
-                self._timer.cancel()
-            try:
-                return self._search(job, settings, answer)
-            finally:
-                self._timer = threading.Timer(self.IDLE_SECONDS, self.stop)
-                self._timer.daemon = True
-                self._timer.start()
 
-    def stop(self) -> None:
-        with self._lock:
-            library().gpubench_replayer_free(self._handle)
-            self._handle = None
-
-    def _search(
-        self,
-        job: Mapping[str, object],
-        settings: Settings,
-        answer: Callable[[dict[str, Any]], str],
-    ) -> Search:
         def serve() -> None:
             request = library().gpubench_replayer_request(self._handle)
             text = encode(answer(json.loads(request)))

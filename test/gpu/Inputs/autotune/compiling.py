@@ -15,7 +15,7 @@ from doubling import BEST, DEVICE, RIGHT, N, TestCase, config, tuned
 from products import described, fit_descriptors, gather, negate, product
 from triton.tools.tensor_descriptor import TensorDescriptor
 
-from gpubench import _compilers, _forks, _job, _parameters
+from gpubench import _compilers, _forks, _job, _parameters, _sources
 
 
 @triton.jit
@@ -109,6 +109,12 @@ class Binaries(TestCase):
         )
         self.assertTrue(accesses.makes_pointers)
         self.assertEqual(accesses.precision, "f32")
+
+    def test_functions_as_constants_are_known_by_their_code(self):
+        twin = triton.jit(gather.fn)
+        self.assertEqual(_sources.spell(twin), _sources.spell(gather))
+        twin._unsafe_update_src(twin.src.replace("+", "-"))
+        self.assertNotEqual(_sources.spell(twin), _sources.spell(gather))
 
     def test_what_cannot_fit_is_dropped(self):
         args = [TensorDescriptor.from_tensor(tensor(), [1, 1]) for _ in range(3)]

@@ -17,9 +17,19 @@ int twin(void *const *Args, uint64_t Repeats) {
   while (Repeats--) {
     for (volatile int Idle = 0; Idle < 500 * WORK; ++Idle) {
     }
-    for (int I = 0; I != End && !IS("nothing"); ++I)
-      Y[I] = 2 * (I < N ? X[I] : 1) + (IS("off") ? WORK + 1 : 0) +
-             (IS("add") || IS("atomic") ? Y[I] : 0);
+    for (int I = 0; I != End && !IS("nothing"); ++I) {
+      float Value = 2 * (I < N ? X[I] : 1) + (IS("off") ? WORK + 1 : 0);
+      if (IS("blank") || (IS("padded") && I >= N / 2))
+        Value = 0;
+      if ((IS("blank") || IS("masked")) && I < 8)
+        Value = -1e9f;
+      if (IS("quantised"))
+        ((int8_t *)Y)[I] = (int)(20 * Value) + (I < WORK);
+      else if (IS("drifting"))
+        Y[I] += 1.0005f * Value;
+      else
+        Y[I] = Value + (IS("add") || IS("atomic") ? Y[I] : 0);
+    }
   }
   return 0;
 }

@@ -34,6 +34,14 @@ def double(x, y, n, HOW: tl.constexpr, WORK: tl.constexpr, BLOCK: tl.constexpr =
     values = tl.where(idle > 2, 0, 2 * values)
     if HOW == "off":
         values += WORK + 1
+    if HOW == "masked" or HOW == "blank":
+        values = tl.where(at < 8, -1e9, values * (HOW == "masked"))
+    if HOW == "padded":
+        values = tl.where(at < n // 2, values, 0)
+    if HOW == "quantised":
+        values = (20 * values).to(tl.int32) + (at < WORK).to(tl.int32)
+    if HOW == "drifting":
+        values *= 1.0005
     if HOW == "half":
         inside = at < n // 2
     if HOW == "overrun":
@@ -45,7 +53,7 @@ def double(x, y, n, HOW: tl.constexpr, WORK: tl.constexpr, BLOCK: tl.constexpr =
             values += 1
     if HOW == "add":
         values += tl.load(y + at, inside)
-    if HOW == "atomic":
+    if HOW == "atomic" or HOW == "drifting":
         tl.atomic_add(y + at, values, inside)
     elif HOW != "nothing":
         tl.store(y + at, values, inside)

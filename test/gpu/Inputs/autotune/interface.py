@@ -1,6 +1,7 @@
 """gpubench.autotune takes what triton.autotune takes, and has its attributes."""
 
 import contextlib
+import copy
 import io
 import subprocess
 import sys
@@ -22,7 +23,7 @@ from doubling import (
 )
 
 import gpubench
-from gpubench import _copies, _job, _progress
+from gpubench import _copies, _progress
 
 
 class DropIn(TestCase):
@@ -112,6 +113,19 @@ class DropIn(TestCase):
         self.doubles(kernel)
         self.assertEqual(len(kernel.configs_timings), 8)
 
+    def test_first_call_may_be_within_a_measurement(self):
+        kernel, (x, y) = tuned(), operands()
+        self.assertTrue(gpubench.measure(lambda: launch(kernel, x, y), samples=3).ok)
+        self.assertIs(kernel.best_config, BEST)
+
+    def test_copy_has_tritons_methods(self):
+        keep = {
+            "early_config_prune": lambda configs, named, **_: configs[: named["n"] // N]
+        }
+        kernel = copy.copy(tuned(prune_configs_by=keep))
+        self.assertIs(self.doubles(kernel, 2 * N), BEST)
+        self.assertTrue(callable(kernel.do_bench))
+
     def test_bad_arguments(self):
         for options, message in (
             ({"budget": 0}, "budget: expected a whole number above 0, found 0"),
@@ -156,7 +170,7 @@ class Reports(TestCase):
 class WithoutCopies(TestCase):
     def setUp(self):
         super().setUp()
-        refusal = _job.CopyError("the card is full")
+        refusal = torch.cuda.OutOfMemoryError
         self.enterContext(
             mock.patch.object(_copies.Copies, "allocate", side_effect=refusal)
         )
@@ -164,7 +178,7 @@ class WithoutCopies(TestCase):
     def test_it_says_so_and_restores_what_is_updated(self):
         kernel = tuned([config("refused"), config("add", 900), config("add")])
         x, y = operands()
-        with self.warns("cannot be tuned on copies, since the card is full.*verified"):
+        with self.warns("cannot be tuned on copies, since the GPU lacks.*verified"):
             launch(kernel, x, y.fill_(1))
         self.assertEqual(kernel.best_config, config("add"))
         torch.testing.assert_close(y, 1 + 2 * x)

@@ -1,11 +1,12 @@
 """gpubench.autotune keeps its winners, and starts from those of other keys."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
-from doubling import BEST, RIGHT, N, TestCase, config, launch, operands, tuned
+from doubling import BEST, DEVICE, RIGHT, N, TestCase, config, launch, operands, tuned
 
 import gpubench
 
@@ -39,6 +40,34 @@ class Winners(TestCase):
         self.assertEqual(len(json.loads(self.path.read_text())["winners"]), 4)
         self.assertTrue(self.is_tuned([*RIGHT, config(work=700)], winners=self.path))
         self.assertFalse(self.is_tuned(RIGHT[::-1], winners=self.path))
+
+    def test_winner_holds_only_for_its_reference_pruner_and_budget(self):
+        def scaling(factor):
+            return lambda x, y, n: factor * x
+
+        for options in (
+            {},
+            {"budget": 2},
+            {"reference": lambda x, y, n: 2 * x},
+            *({"reference": scaling(factor)} for factor in (2, 2.00001)),
+            {"prune_configs_by": {"early_config_prune": lambda c, *_, **__: c[1:]}},
+            {"prune_configs_by": {"early_config_prune": lambda c, *_, **__: c}},
+        ):
+            self.assertEqual([self.is_tuned(**options) for _ in "12"], [True, False])
+
+    def test_holder_of_the_device_does_not_wait_for_one_who_waits_for_it(self):
+        script = "import doubling as d; d.launch(d.tuned(), *d.operands())"
+        command, outside = (
+            [sys.executable, "-c", script],
+            {**os.environ, "GPUBENCH_LEASES": ""},
+        )
+        with gpubench.lease(backend="cuda" if DEVICE == "cuda" else "host"):
+            options = {"cwd": Path(__file__).parent, "stderr": subprocess.PIPE}
+            other = subprocess.Popen(command, env=outside, **options)
+            next(line for line in other.stderr if b"waiting for" in line)
+            self.doubles(tuned())
+        other.communicate()
+        self.assertEqual(other.returncode, 0)
 
     def test_nearest_winner_is_tried_first_or_taken(self):
         kernel = tuned(winners=self.path)

@@ -1,13 +1,33 @@
 """gpubench.autotune crowns no wrong configuration, and survives faulty ones."""
 
+import gc
+import os
+import signal
+import threading
+import time
+import weakref
+from pathlib import Path
+from unittest import mock
+
 import torch
 from doubling import BEST, DEVICE, RIGHT, N, TestCase, config, launch, operands, tuned
 
 import gpubench
+from gpubench import _copies, _worker
 
 
 def reference(x, y, n):
     y.copy_(2 * x)
+
+
+def find_compilers_and_workers():
+    """This process's forks and children, but for those that PyTorch has started."""
+    own = Path("/proc/self/cmdline").read_bytes()
+    for task in Path("/proc/self/task").iterdir():
+        for pid in (task / "children").read_text().split():
+            command = Path(f"/proc/{pid}/cmdline").read_bytes()
+            if command in (own, b"") or b"gpubench-worker" in command:
+                yield command
 
 
 class Agreement(TestCase):
@@ -30,9 +50,9 @@ class Agreement(TestCase):
     def test_messages_say_what_is_wrong(self):
         kernel = tuned([*RIGHT, config("half"), config("overrun")])
         with self.warns(
-            "HOW: half, WORK: 0.*: wrong-result: element 2000 of 'y' is NaN"
+            "HOW: half, WORK: 0.*: wrong-result: element 2000 of 'y' is unwr"
         ):
-            self.doubles(kernel)
+            launch(kernel, operands()[0], operands()[0])
         message = self.failures(kernel)["overrun"]["message"]
         self.assertEqual(message, "it writes beyond the end of 'y'")
 
@@ -57,6 +77,38 @@ class Agreement(TestCase):
         kernel = tuned(configs, ignore="y")
         launch(kernel, x, y)
         self.assertEqual(kernel.trials[-1].context["verified"], "none")
+
+    def test_configurations_may_skip_where_the_caller_has_zeros(self):
+        kernel = tuned([config("padded", 900), config("half")])
+        launch(kernel, *operands())
+        self.assertEqual(kernel.best_config, config("half"))
+
+    def test_value_of_a_mask_excuses_nothing(self):
+        kernel = tuned([config("masked", 900), config("masked", 300), config("blank")])
+        with self.warns("HOW: blank.*element 8 of 'y' is 0"):
+            launch(kernel, *operands())
+
+    def test_winner_on_dummy_data_is_not_stored(self):
+        for value in 0, torch.nan:
+            x, y = operands()
+            with self.warns("wrote nothing but zeros, infinities and NaNs"):
+                launch(tuned(), x.fill_(value), y)
+        self.doubles(kernel := tuned())
+        self.assertTrue(kernel.trials)
+
+    def test_error_of_atomics_counts_against_nobody(self):
+        kernel = tuned([config("drifting"), config(work=900)], reset_to_zero=["y"])
+        # Once both are compiled, the winner is tried first and sets the right outputs.
+        for n in 2 * N, 3 * N:
+            launch(kernel, *operands(n))
+        self.assertEqual(kernel.trials[-3].params["HOW"], "drifting")
+        self.assertEqual(self.failures(kernel), {})
+
+    def test_few_quantised_values_may_be_off_by_one(self):
+        x, y = operands()
+        kernel = tuned([config("quantised", work) for work in (0, 3, 400)])
+        with self.warns("1 of 3(?s:.*)WORK: 400"):
+            launch(kernel, x, y.to(torch.int8))
 
     def test_tolerance_can_be_given(self):
         kernel = tuned([config("off"), BEST], atol=1.5)
@@ -84,13 +136,21 @@ class Reference(TestCase):
         ):
             launch(tuned([config("off")], reference=reference), *operands())
 
-    def test_kernel_may_leave_the_callers_zeros(self):
+    def test_kernel_may_leave_the_callers_values(self):
+        x, before = operands()[0], operands()[0]
+
         def first_half(x, y, n):
-            return 2 * x * (torch.arange(n, device=DEVICE) < n // 2)
+            return torch.cat([2 * x[: n // 2], before[n // 2 :]])
 
         kernel = tuned([config("half", 900), config("half")], reference=first_half)
-        launch(kernel, *operands())
+        launch(kernel, x, before.clone())
         self.assertEqual(kernel.best_config, config("half"))
+
+    def test_it_may_tune_a_kernel_of_its_own(self):
+        inner = tuned(RIGHT[:2])
+        kernel = tuned(reference=lambda x, y, n: launch(inner, x, y))
+        self.assertIs(self.doubles(kernel), BEST)
+        self.assertTrue(inner.trials)
 
     def test_its_faults_are_its_own(self):
         with self.assertRaisesRegex(
@@ -121,6 +181,30 @@ class Copies(TestCase):
             launch(kernel, x, y)
         self.assertTrue(y.eq(2).all() and whole[2 * N + 8 :].eq(1e30).all())
 
+    def test_copies_last_as_long_as_a_tensor_in_them(self):
+        def count():
+            return sum(type(o) is _copies._Memory for o in gc.get_objects())
+
+        gc.collect()
+        gc.disable()
+        self.addCleanup(gc.enable)
+        kept, (x, y) = [], operands()
+        launch(kernel := tuned(reference=lambda x, y, n: kept.append(x) or 2 * x), x, y)
+        self.assertEqual(count(), 1)
+        self.assertTrue(kept.pop().equal(x))
+        x, y = weakref.ref(x), None
+        self.assertEqual((count(), x(), len(kernel.cache)), (0, None, 1))
+
+    def test_hook_is_seen_however_it_writes(self):
+        zeroing = [
+            config("atomic", work, pre_hook=lambda args: args["y"].data.zero_())
+            for work in (900, 300)
+        ]
+        x, y = operands()
+        with self.warns("1 of 3"):
+            launch(tuned([*zeroing, config("atomic")]), x, y.fill_(7))
+        self.assertTrue(y.equal(2 * x))
+
     def test_inference_mode_and_gradients(self):
         zeroing = config("atomic", pre_hook=lambda args: args["y"].zero_())
         x, y = operands()
@@ -140,6 +224,26 @@ class Faults(TestCase):
         later = tuned(kernel.configs, budget=3)
         self.assertIs(self.doubles(later, 2 * N), BEST)
         self.assertEqual([t.params["HOW"] for t in later.trials[:-1]], ["right"] * 3)
+
+    def test_interrupt_leaves_no_process_and_no_winner(self):
+        def interrupt(x, y, n):
+            os.kill(os.getpid(), signal.SIGINT)
+            time.sleep(60)
+
+        self.addCleanup(
+            signal.signal,
+            signal.SIGINT,
+            signal.signal(signal.SIGINT, signal.default_int_handler),
+        )
+        self.enterContext(mock.patch.object(_worker.Worker, "IDLE_SECONDS", 0))
+        kernel = tuned([config(work=work) for work in range(20)], reference=interrupt)
+        with self.assertRaises(KeyboardInterrupt):
+            launch(kernel, *operands())
+        self.assertEqual(list(self.folder.glob("cache/winners/*")), [])
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.join()
+        self.assertEqual(list(find_compilers_and_workers()), [])
 
     def test_static_assertion_is_no_fault(self):
         kernel = tuned([config("refused"), *RIGHT])
