@@ -42,9 +42,9 @@ def _bits(values: Any) -> Any:
 
 
 def _is_filled(view: Any) -> bool:
-    """Whether all its elements are one value."""
-    if not view.numel():
-        return True
+    """Whether it has several elements, which are all one value."""
+    if view.numel() < 2:
+        return False
     least, most = _bits(view).aminmax()
     return bool(least == most)
 
@@ -55,7 +55,8 @@ def _find_scale(before: Any, after: Any) -> float | None:
 
     samples, step = [], 1 << 24
     for old, new in zip(before.split(step), after.split(step)):
-        written = _bits(new)[_bits(new) != _bits(old)]
+        bits = _bits(new)
+        written = bits[(bits != _bits(old)) & (bits != 0)]
         # An odd step does not keep to one column.
         sample = written[:: len(written) >> 16 | 1].cpu().view(new.dtype)
         samples.append(sample.double().abs())
@@ -121,7 +122,7 @@ class Outputs:
         An output that holds one value cannot hold an earlier answer, and the kernel
         may rely on that value where it does not write. So it is left as it is.
         """
-        if buffer not in self._poisoned and not self._stale_views(buffer):
+        if not self._stale_views(buffer):
             return buffer.first
         if buffer not in self._poisoned:
             self._poisoned[buffer] = self._allocate(buffer)
@@ -167,6 +168,7 @@ class Outputs:
             self._fill_poisoned(buffer)
         for buffer, kept in (self._kept or {}).items():
             self._right[buffer].data.copy_(kept)
+        self._copies.synchronize()
 
     def compute(self, launch: Launch, contents: Mapping[Buffer, Block]) -> None:
         """Has the reference fill the right blocks, which start as `contents`."""
