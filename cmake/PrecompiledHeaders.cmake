@@ -1,11 +1,11 @@
 # Parses the standard library, LLVM and GoogleTest once instead of once for each
 # translation unit. CMAKE_DISABLE_PRECOMPILE_HEADERS turns that off.
 #
-# A precompiled header hides a forgotten #include, so only GCC gets one, and the
-# checked build, which is Clang's, still finds those. The project's own headers
-# stay out, since an edit to any of them would rebuild everything.
+# A precompiled header hides a forgotten #include, but clang-tidy runs without
+# it. The project's own headers stay out, since an edit to any of them would
+# rebuild everything.
 
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
+if(CMAKE_DISABLE_PRECOMPILE_HEADERS)
   return()
 endif()
 

@@ -34,4 +34,11 @@ template <typename T> T unwrap(Expected<T> Result) {
 
 } // namespace gpubench
 
+/// For a test of a rate or a large size, whose code other tests run too.
+#ifdef GPUBENCH_CHECK_EXPECTED
+#define SKIP_IF_SANITIZED() GTEST_SKIP() << "it is slow under the sanitizers"
+#else
+#define SKIP_IF_SANITIZED() (void)0
+#endif
+
 #endif // GPUBENCH_UNITTESTS_TESTSUPPORT_H

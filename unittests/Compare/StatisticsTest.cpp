@@ -114,6 +114,7 @@ protected:
 
 // NVIDIA/nvbench#316, and sharkdp/hyperfine#21 for drift.
 TEST_P(SimulationTest, FalseAlarmsStayUnderAlpha) {
+  SKIP_IF_SANITIZED();
   EXPECT_LE(countFailures(1, 1, 2000), 20U);
   EXPECT_LE(countFailures(20, 1, 500), 5U);
 }
@@ -136,6 +137,7 @@ INSTANTIATE_TEST_SUITE_P(SharedOffsets, SimulationTest,
                                                     SampleShape::Skewed)));
 
 TEST(DisturbedRunsTest, SeldomLeaveTheGateUndecided) {
+  SKIP_IF_SANITIZED();
   unsigned Count = 0;
   for (unsigned Seed = 0; Seed != 100; ++Seed)
     Count += simulate({Design::ThreeRuns, SampleShape::Disturbed, 100}, Seed)

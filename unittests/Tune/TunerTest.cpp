@@ -240,6 +240,7 @@ TEST_F(TunerTest, NeitherAFailureNorAZeroWinsInEitherDirection) {
 }
 
 TEST(SparseSpaceTest, IsFoundByWalkingFromTheDefaults) {
+  SKIP_IF_SANITIZED();
   // One combination in a hundred million is allowed.
   std::vector<TuneParameter> Parameters;
   ScalarMap Known;

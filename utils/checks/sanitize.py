@@ -34,6 +34,8 @@ ASAN_OPTIONS = (
     # The CUDA driver maps memory there.
     "protect_shadow_gap=0",
 )
+#: These spend their time in Python, and reach no code of ours that others do not.
+PYTHON_TESTS = "not (test_plugin or test_packaging or test_precompile or test_docs)"
 
 
 def check_sanitized(project: Project) -> Tally:
@@ -55,7 +57,7 @@ def check_sanitized(project: Project) -> Tally:
         runtime = checked.build_dir / "test" / "sanitizer-runtime.so"
         environment["LD_PRELOAD"] = str(runtime.resolve())
         environment["ASAN_OPTIONS"] += ":detect_leaks=0"
-        tally += suites.run_pytest(checked, environment)
+        tally += suites.run_pytest(checked, environment, PYTHON_TESTS)
         reports = [path.read_text(errors="replace") for path in Path(folder).iterdir()]
     print(*reports, sep="\n")
     if reports:

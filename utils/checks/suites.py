@@ -47,9 +47,9 @@ def run_lit(
 
 
 def run_pytest(
-    project: Project, environment: Mapping[str, str] = os.environ, word: str = ""
+    project: Project, environment: Mapping[str, str] = os.environ, selection: str = ""
 ) -> Tally:
-    """Runs the package's tests whose names have `word`, on the build's copy of it."""
+    """Tests the build's copy of the package. `selection` is as for `pytest -k`."""
     command = [
         sys.executable,
         "-m",
@@ -58,7 +58,7 @@ def run_pytest(
         "-p",
         "no:cacheprovider",
         "-k",
-        word,
+        selection,
     ]
     command.append(f"--numprocesses={project.jobs}")
     package_dir = project.build_dir.resolve() / "python"

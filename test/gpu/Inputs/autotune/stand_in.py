@@ -14,7 +14,7 @@ import torch.utils._triton
 import triton
 from triton.backends.compiler import GPUTarget
 
-from gpubench import _compilers
+from gpubench import _call, _compilers
 
 SHARED_BYTES = 227 << 10
 
@@ -76,6 +76,11 @@ def install():
     )
     # Otherwise torch.compile would take a kernel for any other object.
     torch.utils._triton.has_triton = lambda: True
+    # A host's times would take seconds to settle, and the tests' differ severalfold.
+    options = _call.Call.options
+    _call.Call.options = lambda call, purpose, values: options(
+        call, purpose, {**values, "samples": 5, "warmup_ms": 0}
+    )
     describe = _compilers._Compiler._describe
 
     @functools.wraps(describe)
