@@ -129,6 +129,13 @@ Error Sampler::calibrate(MutableArrayRef<Operation> Sides) {
   };
   if (Expected<Rounds> First = take(Sides, 1, queuesOpaque(Sides)); !First)
     return First.takeError();
+  // A slow operation is spared the rounds below, but a short one that has lost
+  // its core for a while must not pass for slow.
+  constexpr double LongestPauseSeconds = 0.25;
+  if (MinNs > 0 && RoundSeconds >= BatchSeconds &&
+      RoundSeconds < LongestPauseSeconds)
+    if (Expected<Rounds> Second = take(Sides, 1); !Second)
+      return Second.takeError();
 
   for (bool Grew = MinNs > 0 && RoundSeconds < BatchSeconds; Grew;) {
     Expected<Rounds> Taken = take(Sides, 3);

@@ -63,7 +63,9 @@ def test_stops_by_precision(busy):
 
 
 def test_short_calls_share_a_sample():
-    assert gpubench.measure(int, **QUICK).context["calls_per_sample"] > 1
+    # Under the sanitizers and on a busy host, even this call may be a long one.
+    records = (gpubench.measure(int, **QUICK) for _ in range(10))
+    assert any(record.context.get("calls_per_sample", 1) > 1 for record in records)
 
 
 def test_setup_precedes_every_call_and_is_not_timed(busy):

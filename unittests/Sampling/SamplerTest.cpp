@@ -368,6 +368,14 @@ TEST_F(SamplerTest, RepeatsAShortOperationWithinASample) {
   EXPECT_EQ(timeOf(R), 100);
 }
 
+TEST_F(SamplerTest, APauseInTheFirstRoundDoesNotStopTheRepeating) {
+  Cache = CacheMode::Warm;
+  Clock.Traits.MinIntervalNs = 10'000;
+  Clock.CallNs = [] { return 100; };
+  Clock.CostSeconds = [&] { return Clock.NumTaken ? 1e-4 : 0.05; };
+  EXPECT_EQ(contextOf(measure(), "calls_per_sample"), "256");
+}
+
 TEST_F(SamplerTest, NeverRepeatsWhatNeedsPreparingOrFlushing) {
   Clock.Traits.MinIntervalNs = 10'000;
   Clock.CallNs = [] { return 100; };
