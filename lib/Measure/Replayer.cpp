@@ -11,7 +11,6 @@
 #include "gpubench/Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Format.h"
-#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <cmath>
 #include <deque>
@@ -201,8 +200,7 @@ static Expected<bool> areWithinOne(Device &Dev, const ElementSpan &A,
 
 /// Tells the poison, in which every bit is set, from a NaN of the kernel's.
 static std::string describeElement(ElementBits Bits, ElementType Type) {
-  bool IsPoison = isFloat(Type) &&
-                  Bits == llvm::maskTrailingOnes<ElementBits>(8 * sizeOf(Type));
+  bool IsPoison = isFloat(Type) && Bits == maskOf(Type);
   return IsPoison ? "unwritten" : formatElement(Bits, Type);
 }
 
@@ -213,12 +211,16 @@ Replayer::LaunchTarget::compare(const CapturedOutput &Out) {
   ElementType Type = parseElementType(Out.TypeName).value_or(ElementType::U8);
   ElementSpan Own{Where.Used + Out.OffsetBytes, Out.Count, Type},
       Right{Where.Right + Out.OffsetBytes, Out.Count, Type};
-  Expected<ScanResult> Survey = Dev.scan(Right, {ElementTest::Kind::NotFinite});
-  if (!Survey)
-    return Survey.takeError();
+  std::optional<double> Scale = Out.Scale;
+  if (!Scale) {
+    Expected<ScanResult> Survey =
+        Dev.scan(Right, {ElementTest::Kind::NotFinite});
+    if (!Survey)
+      return Survey.takeError();
+    Scale = rootMeanSquare(*Survey, Out.Count);
+  }
   ElementTest Test =
-      toleranceTest(toleranceFor(Type), Type, Right.Data,
-                    Out.Scale.value_or(rootMeanSquare(*Survey, Out.Count)));
+      toleranceTest(toleranceFor(Type), Type, Right.Data, *Scale);
   Test.What = ElementTest::Kind::Deviates;
   Expected<ScanResult> Wrong = Dev.scan(Own, Test);
   if (!Wrong)

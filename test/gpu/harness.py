@@ -91,6 +91,12 @@ def private_environment():
     }
 
 
+def python_environment():
+    """A private one, in which Python finds the package of the same build."""
+    paths = [str(Path(TOOL).parents[1] / "python"), os.environ.get("PYTHONPATH")]
+    return {**private_environment(), "PYTHONPATH": os.pathsep.join(filter(None, paths))}
+
+
 def compare(*arguments, stdin=""):
     """The comparisons of gpubench-compare, without its summaries."""
     output = subprocess.check_output(

@@ -1,13 +1,11 @@
 """gpubench.autotune. Most of the cases in Inputs/autotune also run without a GPU."""
 
 import importlib.util
-import os
 import subprocess
 import sys
 import unittest
-from pathlib import Path
 
-from harness import INPUTS, SCRATCH, TOOL, TestCase, private_environment
+from harness import INPUTS, SCRATCH, TestCase, python_environment
 
 DEADLINE_S = 300
 
@@ -17,15 +15,10 @@ DEADLINE_S = 300
 )
 class Autotune(TestCase):
     def run_cases(self, module):
-        paths = [str(Path(TOOL).parents[1] / "python"), os.environ.get("PYTHONPATH")]
         result = subprocess.run(
             [sys.executable, "-B", "-m", "unittest", module],
             cwd=INPUTS / "autotune",
-            env={
-                **private_environment(),
-                "PYTHONPATH": os.pathsep.join(filter(None, paths)),
-                "TRITON_CACHE_DIR": str(SCRATCH / "triton"),
-            },
+            env={**python_environment(), "TRITON_CACHE_DIR": str(SCRATCH / "triton")},
             capture_output=True,
             text=True,
             timeout=DEADLINE_S,

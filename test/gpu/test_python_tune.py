@@ -2,25 +2,17 @@
 
 import importlib.util
 import json
-import os
 import subprocess
 import sys
 import unittest
-from pathlib import Path
 
-from harness import DEADLINE_S, INPUTS, ROOT, SCRATCH, TOOL, TestCase
+from harness import DEADLINE_S, INPUTS, ROOT, TestCase, python_environment
 
 
 def run_script(script):
-    paths = [str(Path(TOOL).parents[1] / "python"), os.environ.get("PYTHONPATH")]
     return subprocess.run(
         [sys.executable, script],
-        env={
-            **os.environ,
-            "PYTHONPATH": os.pathsep.join(filter(None, paths)),
-            "GPUBENCH_CACHE_DIR": str(SCRATCH / "cache"),
-            "GPUBENCH_LOCK_DIR": str(SCRATCH / "locks"),
-        },
+        env=python_environment(),
         capture_output=True,
         text=True,
         timeout=DEADLINE_S,

@@ -173,13 +173,13 @@ class Autotuner:
             "device": driver.get_device_interface().get_device_name(device),
             "triton": triton.__version__,
             "code": identify_code(self, self._function, self._settings),
-            "key": spell_all(key),
+            "key": key,
         }
         return Winners(call, configs, self._path)
 
     def _find_while_tracing(self, key: tuple[tuple[str, Any], ...]) -> int:
         """The index of a stored winner, or -1. torch.compile runs this as it is."""
-        winners = self._open_winners(dict(key), self.configs)
+        winners = self._open_winners(spell_all(dict(key)), self.configs)
         # A pruner needs the real arguments.
         found = winners.find(may_guess=self.early_config_prune is None)
         return -1 if found is None else self.configs.index(winners.configs[found])
@@ -198,7 +198,7 @@ class Autotuner:
             # Triton's interpreter has no speed to tune.
             if not isinstance(self._function, JITFunction):
                 return configs[0]
-            described = dict(self._describe(named))
+            described = spell_all(dict(self._describe(named)))
             winners = self._open_winners(described, configs)
             if (found := winners.find()) is None:
                 job = Job(
@@ -206,7 +206,7 @@ class Autotuner:
                     self._function,
                     self._settings,
                     driver.active.get_current_device(),
-                    spell_all(described),
+                    described,
                     args,
                     kwargs,
                     winners.configs,

@@ -64,7 +64,7 @@ class _Compiler:
         # Each fork would otherwise spend most of a second on these.
         cache.triton_key()
         job.function.device_caches[job.device][-2].hash()
-        self._code = job.function.cache_key
+        hash(job.function)
 
     def __call__(self, index: int) -> Iterator[Compiled]:
         self._prepare()

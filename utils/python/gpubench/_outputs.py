@@ -163,8 +163,8 @@ class Outputs:
 
     def repair(self) -> None:
         """A faulty kernel may have written to any memory that its worker maps."""
-        for buffer in self._copies.buffers:
-            buffer.restore()
+        self._copies.restore()
+        for buffer in self._poisoned:
             self._fill_poisoned(buffer)
         for buffer, kept in (self._kept or {}).items():
             self._right[buffer].data.copy_(kept)
@@ -200,11 +200,9 @@ class Outputs:
         assert reference
         given = {k: v for k, v in kwargs.items() if k in launch.bound}
         # It may also name what the configurations and heuristics supply.
-        wanted = list(inspect.signature(reference).parameters)[len(args) :]
-        takes_all = any(
-            p.kind is p.VAR_KEYWORD
-            for p in inspect.signature(reference).parameters.values()
-        )
+        parameters = inspect.signature(reference).parameters
+        wanted = list(parameters)[len(args) :]
+        takes_all = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
         supplied = launch.bound.keys() - self._job.name_all(args, given).keys()
         for name in supplied if takes_all else supplied.intersection(wanted):
             given[name] = launch.bound[name]
