@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import subprocess
 import sys
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -22,13 +23,14 @@ def run_script(session: Session, script: str, cache: str, *words: str) -> Any:
     return json.loads(subprocess.check_output(command, env=environment))
 
 
+def run_product(session: Session, cache: str, mode: str, *values: object) -> Any:
+    words = map(json.dumps, values)
+    return run_script(session, "autotune_peer.py", cache, mode, *words)
+
+
 def measure_autotune(session: Session) -> None:
     """gpubench.autotune against Triton's tuner, on a matrix product"""
-
-    def run(cache: str, mode: str, *values: object) -> Any:
-        words = map(json.dumps, values)
-        return run_script(session, "autotune_peer.py", cache, mode, *words)
-
+    run = partial(run_product, session)
     results = {mode: run(mode, mode) for mode in ("triton", "gpubench", "faulty")}
     theirs, ours = results["triton"], results["gpubench"]
     session.report("Four shapes with Triton's tuner", theirs["seconds"], "s")
@@ -39,16 +41,20 @@ def measure_autotune(session: Session) -> None:
         winners = results[mode]["winners"], results[peer]["winners"]
         loss = 100 * (max(run("gpubench", "compare", *winners)) - 1)
         session.report(f"Worst winner of '{mode}' against '{peer}'", loss, "%", 1)
-
-    extra = [
-        run("gpubench", "gpubench")["seconds"]
-        - run("gpubench", "fixed", ours["winners"])["seconds"]
-        for _ in range(5)
-    ]
-    session.report("Stored winners, beyond no tuner", median(extra), "s", 0.1)
     calls = run("gpubench", "call")
     session.report("A tuned call", calls["gpubench"], "µs", round(calls["triton"], 2))
-    session.raw["autotune"] = {**results, "extra": extra}
+    session.raw["autotune"] = results
+
+
+def measure_stored(session: Session) -> None:
+    """what gpubench.autotune costs a process that finds its winners stored"""
+    run = partial(run_product, session, "stored")
+    winners = run("stored")["winners"]
+    extra = [
+        run("stored")["seconds"] - run("fixed", winners)["seconds"] for _ in range(3)
+    ]
+    session.report("Stored winners, beyond no tuner", 1e3 * median(extra), "ms", 100)
+    session.raw["stored"] = extra
 
 
 def measure_experts(session: Session) -> None:

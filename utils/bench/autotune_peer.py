@@ -3,8 +3,9 @@
 
 Prints, as JSON, what the mode finds. The modes "triton", "gpubench" and "faulty"
 give the seconds from the first call to the last result, and the winners; the last
-adds a faulting, a hanging and a wrong configuration. "fixed WINNERS" does the same
-without a tuner. "compare OURS THEIRS" interleaves two lists of winners, and "call"
+adds a faulting, a hanging and a wrong configuration. "stored" does the same after
+CUDA and Triton have started, which takes an uneven second, and "fixed WINNERS" does
+that without a tuner. "compare OURS THEIRS" interleaves two lists of winners, and "call"
 gives the host's microseconds for a tuned call.
 """
 
@@ -82,7 +83,18 @@ def decorate(mode: str) -> Any:
     return tuner.autotune(configs, ["M", "N", "K"])(product)
 
 
+def start_libraries() -> None:
+    a, b, c = operands(16, 64, 64)
+    bind(product, [a, b, c], BM=16, BN=16, BK=16, FLAW="")()
+    torch.testing.assert_close(c, a @ b, atol=1.0, rtol=0.02)
+    for shape in SHAPES:
+        torch.mm(*operands(*shape)[:2])
+    torch.cuda.synchronize()
+
+
 def run(mode: str, fixed: Any = ()) -> object:
+    if mode in ("stored", "fixed"):
+        start_libraries()
     start = time.perf_counter()
     kernel, winners = product if mode == "fixed" else decorate(mode), []
     for shape, config in zip(SHAPES, fixed or [{}] * len(SHAPES)):

@@ -15,7 +15,8 @@ from pathlib import Path
 
 import gpubench
 
-CHECKED = 8, 256, 3072
+#: Triton specializes alike on multiples of 16, so these share their binaries.
+CHECKED = 16, 256, 3072
 
 
 def main() -> None:
@@ -33,6 +34,7 @@ def main() -> None:
         winners[tokens] = kernel.best_config
         inputs.update({tokens: made} if tokens in CHECKED else {})
     seconds = time.perf_counter() - start
+    print(f"experts: all sizes took {seconds:.1f} s", file=sys.stderr)
 
     ratios = {}
     # With a file of its own, it does not find the winners above.
@@ -44,6 +46,7 @@ def main() -> None:
         calls = {str(i): partial(call, **c.all_kwargs()) for i, c in enumerate(sides)}
         found, best = gpubench.compare(calls, samples=200).records
         ratios[tokens] = found.value / best.value
+        print(f"experts: {tokens} tokens: {ratios[tokens]:.4f}", file=sys.stderr)
     print(json.dumps({"seconds": seconds, "ratios": ratios}))
 
 

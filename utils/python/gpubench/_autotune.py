@@ -11,20 +11,21 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ._compilers import Compiled
 from ._errors import Error, OptionError, warn
-from ._in_place import tune_in_place
 from ._job import CopyError, Job, NoWorkError, Outcome, Settings
 from ._library import StrPath
 from ._measure import check_callable
 from ._progress import Progress
-from ._replay import tune_on_copies
 from ._results import Results
 from ._sources import spell_all
 from ._winners import Winners, identify_code
-from ._worker import Search
+
+# What only a tune needs is imported then, so that stored winners start sooner.
+if TYPE_CHECKING:
+    from ._compilers import Compiled
+    from ._worker import Search
 
 OLDEST_TRITON = 3, 6
 
@@ -125,6 +126,8 @@ class Autotuner:
 
     def write_report(self, path: StrPath) -> None:
         """Writes the tunes of this process in the format that `path` ends with."""
+        from ._worker import Search
+
         if not self._searches:
             raise Error(
                 f"this process has no trials of '{self._name}': it was not called, its "
@@ -238,6 +241,8 @@ class Autotuner:
     def _tune(self, job: Job, winners: Winners) -> int:
         from triton import knobs
 
+        from ._in_place import tune_in_place
+
         if len(job.configs) == 1 and self._settings.reference is None:
             return 0
         self._check_runnable(job)
@@ -273,6 +278,8 @@ class Autotuner:
         return outcome.winner
 
     def _tune_on_copies(self, job: Job) -> Outcome | None:
+        from ._replay import tune_on_copies
+
         try:
             with closing(job.progress):
                 outcome, search = tune_on_copies(job, self._compiled)

@@ -64,10 +64,13 @@ def _find_scale(before: Any, after: Any) -> float | None:
     sizes = sizes[sizes.isfinite()]
     if not sizes.any():
         return None
-    # A mask's value, such as -1e9, would excuse any error in the others.
+    # A mask's value, such as -1e9, would excuse any error in the others, and also
+    # in zeros that stand where the others should be.
     rest = sizes[sizes < sizes.max() / 2]
     if rest.any() and rest.max() < sizes.max() / 100:
         sizes = rest
+    elif not rest.any() and after.is_floating_point() and not _bits(after).all():
+        return 0.0
     return float((sizes / sizes.max()).square().mean().sqrt() * sizes.max())
 
 
@@ -158,7 +161,7 @@ class Outputs:
             spans = (
                 side.data.narrow(0, _start(view), size).view(kind) for side in sides
             )
-            if size and (scale := _find_scale(*spans)):
+            if size and (scale := _find_scale(*spans)) is not None:
                 self._scales[key] = scale
 
     def repair(self) -> None:

@@ -5,6 +5,7 @@ import copy
 import io
 import subprocess
 import sys
+import unittest
 from unittest import mock
 
 import torch
@@ -21,6 +22,7 @@ from doubling import (
     operands,
     tuned,
 )
+from triton.backends.compiler import GPUTarget
 
 import gpubench
 from gpubench import _copies, _progress
@@ -180,6 +182,23 @@ class WithoutCopies(TestCase):
         x, y = operands()
         with self.warns("cannot be tuned on copies, since the GPU lacks.*verified"):
             launch(kernel, x, y.fill_(1))
+        self.assertEqual(kernel.best_config, config("add"))
+        torch.testing.assert_close(y, 1 + 2 * x)
+
+    @unittest.skipIf(DEVICE == "cuda", "only the stand-in can pass for AMD's")
+    def test_an_amd_gpu_is_tuned_in_this_process(self):
+        target = GPUTarget("hip", "gfx90a", 64)
+        driver = triton.runtime.driver.active
+        self.enterContext(
+            mock.patch.object(driver, "get_current_target", lambda: target)
+        )
+        kernel = tuned([config("refused"), config("add", 900), config("add")])
+        # Triton keeps the first target of each kernel.
+        self.enterContext(mock.patch.dict(kernel.fn.device_caches, clear=True))
+        x, y = operands()
+        with self.warns("cannot be tuned on copies, since only NVIDIA's GPUs"):
+            compiled = kernel[(triton.cdiv(N, 256),)](x, y.fill_(1), N)
+        self.assertIn("hsaco", compiled.asm)
         self.assertEqual(kernel.best_config, config("add"))
         torch.testing.assert_close(y, 1 + 2 * x)
 

@@ -84,9 +84,12 @@ class Agreement(TestCase):
         self.assertEqual(kernel.best_config, config("half"))
 
     def test_value_of_a_mask_excuses_nothing(self):
-        kernel = tuned([config("masked", 900), config("masked", 300), config("blank")])
-        with self.warns("HOW: blank.*element 8 of 'y' is 0"):
-            launch(kernel, *operands())
+        configs = [config("masked", 900), config("masked", 300), config("blank")]
+        # Whichever runs first gives the scale.
+        for order, n in (configs, 4000), (configs[::-1], 4096):
+            self.set_variable("GPUBENCH_CACHE_DIR", str(self.folder / str(n)))
+            with self.warns("HOW: blank.*element 8 of 'y' is 0"):
+                launch(tuned(order), *operands(n))
 
     def test_winner_on_dummy_data_is_not_stored(self):
         for value in 0, torch.nan:
