@@ -23,6 +23,13 @@ if(NOT llvm_support_type STREQUAL "STATIC_LIBRARY")
     "A shared one would clash with the LLVM inside vendors' compilers.")
 endif()
 
+if(GPUBENCH_PORTABLE)
+  find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
+  get_target_property(needs LLVMSupport INTERFACE_LINK_LIBRARIES)
+  list(TRANSFORM needs REPLACE "^zstd::.*" "${ZSTD_ARCHIVE}")
+  set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "${needs}")
+endif()
+
 find_package(Threads REQUIRED)
 
 find_package(ZLIB)
@@ -31,14 +38,23 @@ gpubench_require(ZLIB_FOUND "zlib" zlib1g-dev)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h)
 gpubench_require(RAPIDJSON_INCLUDE_DIR "RapidJSON" rapidjson-dev)
 
-find_package(Boost 1.74 CONFIG)
-gpubench_require(Boost_FOUND "Boost.Math" libboost-dev)
+find_path(BOOST_INCLUDE_DIR boost/math/distributions.hpp)
+gpubench_require(BOOST_INCLUDE_DIR "Boost.Math" libboost-dev)
 
 find_package(Eigen3 CONFIG)
 gpubench_require(Eigen3_FOUND "Eigen" libeigen3-dev)
 
 find_library(RE2_LIBRARY NAMES libre2.a re2)
 gpubench_require(RE2_LIBRARY "RE2" libre2-dev)
+
+# A portable build brings its own copy of the shared library.
+if(GPUBENCH_PORTABLE)
+  find_file(RE2_RUNTIME libre2.so.9 PATH_SUFFIXES lib REQUIRED)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/gpubench")
+  file(COPY_FILE "${RE2_RUNTIME}" "${PROJECT_BINARY_DIR}/lib/gpubench/libre2.so.9")
+  set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/gpubench")
+  set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+endif()
 
 # Since 2023 RE2 is built on Abseil, whose archives must be linked with it.
 find_package(PkgConfig QUIET)

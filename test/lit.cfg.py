@@ -64,6 +64,7 @@ config.substitutions += [
     ("%exact", "FileCheck --match-full-lines '--implicit-check-not={{[^[:space:]]}}'"),
     ("%options", helper("options.py")),
     ("%browse", helper("browse.py")),
+    ("%profiled", helper("profiled.py")),
     ("%run", "gpubench-run --warmup-ms=0 --samples=3"),
     ("%tune", "gpubench-tune --warmup-ms=0 --max-time=0.1"),
     ("%libdir", shlex.quote(str(binary_dir / "lib"))),
@@ -139,6 +140,13 @@ if config.nvcc:
     config.available_features.add("nvcc")
     if (Path(config.nvcc).resolve().parents[1] / "include" / "cublas_v2.h").exists():
         config.available_features.add("cublas")
+    # A test can hide a toolkit that has a folder of its own.
+    cuda_root = Path(config.nvcc).resolve().parents[1]
+    config.substitutions.append(("%cuda-root", shlex.quote(str(cuda_root))))
+    if "cuda" in cuda_root.name and not subprocess.call(
+        "unshare -rm true", shell=True, stderr=subprocess.DEVNULL
+    ):
+        config.available_features.add("hideable-cuda")
 
 for feature in filter(None, lit_config.params.get("require", "").split(",")):
     if feature not in config.available_features:

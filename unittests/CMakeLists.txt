@@ -1,5 +1,6 @@
 add_custom_target(gpubench-unittests)
 
+add_subdirectory(Analysis)
 add_subdirectory(Backend)
 add_subdirectory(Command)
 add_subdirectory(Compare)

@@ -148,6 +148,9 @@ GPUBENCH_API void gpubench_case_set_loop(gpubench_case *subject,
 /// The work in one call, which gives the metrics bandwidth and flops.
 GPUBENCH_API void gpubench_case_set_bytes(gpubench_case *subject, double bytes);
 GPUBENCH_API void gpubench_case_set_flops(gpubench_case *subject, double flops);
+/// The type of those flops, such as "bf16", which gives flops_utilization.
+GPUBENCH_API gpubench_error *
+gpubench_case_set_flops_type(gpubench_case *subject, const char *type);
 
 /// These set a parameter. A null string is a null.
 GPUBENCH_API void gpubench_case_set_int(gpubench_case *subject, const char *key,

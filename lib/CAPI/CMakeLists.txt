@@ -13,13 +13,9 @@ add_library(gpubench-shared SHARED
   Tune.cpp
   )
 target_link_libraries(gpubench-shared PRIVATE
-  gpubenchGit gpubenchHostDevice gpubenchImport gpubenchLease
-  gpubenchRender gpubenchSpec gpubenchWorker)
-if(GPUBENCH_HAVE_CUDA)
-  target_link_libraries(gpubench-shared PRIVATE gpubenchCUDADevice)
-endif()
+  gpubenchGit gpubenchHostDevice gpubenchImport gpubenchInProcess
+  gpubenchLease gpubenchRender gpubenchSpec gpubenchWorker)
 target_compile_definitions(gpubench-shared PRIVATE
-  GPUBENCH_HAVE_CUDA=$<BOOL:${GPUBENCH_HAVE_CUDA}>
   GPUBENCH_VERSION="${PROJECT_VERSION}")
 target_include_directories(gpubench-shared INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")

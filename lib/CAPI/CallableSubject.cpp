@@ -16,7 +16,7 @@ using namespace gpubench;
 /// and only if it is given.
 static void writeOptions(json::Writer &W, const MeasureOptions &Opts) {
   const auto &[Timer, Cache, Load, Samples, RepMs, Precision, MinSamples,
-               MaxSeconds, WarmupMs, Quantiles] = Opts;
+               MaxSeconds, WarmupMs, Quantiles, Counters] = Opts;
   W.string(toString(Timer));
   W.string(Cache ? toString(*Cache) : "");
   W.numbers({Precision, RepMs.value_or(-1), WarmupMs.value_or(-1),
@@ -26,6 +26,8 @@ static void writeOptions(json::Writer &W, const MeasureOptions &Opts) {
   W.numbers(Quantiles);
   if (Load)
     W.string(toString(*Load));
+  if (Counters)
+    W.string("counters " + llvm::join(*Counters, ","));
 }
 
 Error CallableSubject::open(StringRef Code, bool IsComplete) {

@@ -5,8 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Meter.h"
+#include "gpubench/Analysis/Architecture.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/Number.h"
+#include "gpubench/Support/OptionValue.h"
 #include <cmath>
 
 using namespace gpubench;
@@ -69,6 +71,16 @@ void gpubench_case_set_bytes(gpubench_case *subject, double bytes) {
 
 void gpubench_case_set_flops(gpubench_case *subject, double flops) {
   subject->Subject.Done.Flops = flops;
+}
+
+gpubench_error *gpubench_case_set_flops_type(gpubench_case *subject,
+                                             const char *type) {
+  if (!llvm::is_contained(FlopsTypes, StringRef(type)))
+    return toHandle(addContext(
+        "flops_type",
+        refuseValue("one of " + llvm::join(ArrayRef(FlopsTypes), ", "), type)));
+  subject->Subject.Done.FlopsType = type;
+  return nullptr;
 }
 
 void gpubench_case_set_int(gpubench_case *subject, const char *key,

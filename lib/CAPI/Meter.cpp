@@ -6,7 +6,6 @@
 
 #include "Meter.h"
 #include "DeviceHold.h"
-#include "gpubench/Backend/CUDA.h"
 #include "gpubench/Backend/Host.h"
 #include "gpubench/Git/Git.h"
 #include "gpubench/Record/CaseError.h"
@@ -75,36 +74,53 @@ Meter &Meter::get() {
   return *Only;
 }
 
-#if GPUBENCH_HAVE_CUDA
-static CUDAState probeGPU() { return probeCUDA(); }
-
-Expected<Meter::Station &> Meter::openGPU() {
-  Expected<CUDAContext> Current = currentCUDAContext();
+Expected<Meter::Station &> Meter::open(BackendKind Backend) {
+  if (Backend == BackendKind::Host)
+    return Host;
+  Expected<GPUContext> Current = currentGPU(Backend);
   if (!Current)
     return Current.takeError();
   std::lock_guard Guard(Opening);
-  if (auto Known = GPUs.find(Current->ID); Known != GPUs.end())
+  if (auto Known = GPUs.find(*Current); Known != GPUs.end())
     return Known->second;
-  Expected<std::unique_ptr<Device>> Dev = createCUDADevice(Current->Ordinal);
+  Expected<std::unique_ptr<Device>> Dev = createGPU(Backend, Current->Ordinal);
   if (!Dev)
     return Dev.takeError();
   if (Error E = (*Dev)->open())
     return E;
-  return GPUs.try_emplace(Current->ID, std::move(*Dev)).first->second;
+  return GPUs.try_emplace(*Current, std::move(*Dev)).first->second;
 }
-#else
-static CUDAState probeGPU() { return CUDAState::Absent; }
-
-Expected<Meter::Station &> Meter::openGPU() {
-  return makeError("this library was built without the CUDA backend");
-}
-#endif
 
 Expected<SharedMemory> Meter::share(uint64_t Bytes, BackendKind Backend) {
-  Expected<Station &> Place = Backend == BackendKind::Host ? Host : openGPU();
+  Expected<Station &> Place = open(Backend);
   if (!Place)
     return Place.takeError();
   return Place->Dev->share(Bytes);
+}
+
+static BackendKind chooseBackend(const gpubench_options &Opts) {
+  if (Opts.Backend)
+    return *Opts.Backend;
+  GPUUse Use = probeGPU();
+  TimerKind Wanted = Opts.Measure.Timer;
+  // The host's clock must wait for a GPU that is in use, but need not start
+  // one.
+  if (Wanted == TimerKind::Host && !Use.IsStarted)
+    return BackendKind::Host;
+  // Opening a GPU then says why this timer cannot be had.
+  if (Use.Backend == BackendKind::Host && Wanted != TimerKind::Auto)
+    return BackendKind::CUDA;
+  return Use.Backend;
+}
+
+Expected<Meter::Station &> Meter::chooseStation(const gpubench_options &Opts) {
+  BackendKind Backend = chooseBackend(Opts);
+  // To time a GPU's work without waiting for it would be no fallback.
+  Expected<Station &> Place = open(Backend);
+  if (!Place)
+    return addContext("backend '" + toString(Backend) + "' is unavailable",
+                      Place.takeError());
+  return Place;
 }
 
 /// Locks \p Turn once other threads are done with it, and chooses the device.
@@ -114,28 +130,17 @@ Meter::awaitStation(std::unique_lock<std::timed_mutex> &Turn,
   while (!Turn.try_lock_for(std::chrono::milliseconds(10)))
     if (Opts.givesUp())
       return llvm::make_error<AbandonedWait>();
-  if (Opts.Backend == BackendKind::Host)
-    return Host;
-  TimerKind Wanted = Opts.Measure.Timer;
-  bool NeedsGPU =
-      Opts.Backend || (Wanted != TimerKind::Auto && Wanted != TimerKind::Host);
-  CUDAState State = probeGPU();
-  // The host's clock must wait for a GPU that is in use, but need not start
-  // one.
-  if (!NeedsGPU && (State == CUDAState::Absent ||
-                    (State == CUDAState::Unused && Wanted == TimerKind::Host)))
-    return Host;
-  // To time a GPU's work without waiting for it would be no fallback.
-  Expected<Station &> Place = openGPU();
-  if (!Place)
-    return addContext("backend 'cuda' is unavailable", Place.takeError());
-  return Place;
+  return chooseStation(Opts);
 }
 
 Expected<std::vector<Record>> Meter::sample(Station &Place,
                                             ArrayRef<Callable> Group,
                                             const gpubench_options &Opts,
                                             const Screening &Search) {
+  DeviceHold Held;
+  if (&Place != &Host)
+    if (Error E = Held.take(Place.Dev->info(), Opts))
+      return E;
   if (Error E = Place.Timing.configure(Opts.Measure, /*CanRotate=*/false))
     return E;
   std::deque<CallableTarget> Sides;
@@ -190,10 +195,13 @@ Expected<std::vector<Record>> Meter::measure(ArrayRef<Callable> Group,
   Expected<Station &> Place = awaitStation(Turn, Opts);
   if (!Place)
     return Place.takeError();
+  Expected<std::vector<Record>> Records = sample(*Place, Group, Opts, Search);
+  if (!Records || &*Place != &Host || chooseBackend(Opts) != BackendKind::HIP)
+    return Records;
 
-  DeviceHold Held;
-  if (Place->Dev->info().Backend != BackendKind::Host)
-    if (Error E = Held.take(Place->Dev->info(), Opts))
-      return E;
-  return sample(*Place, Group, Opts, Search);
+  // A callable has loaded HIP's runtime, whose work the host did not wait for.
+  Expected<Station &> GPU = chooseStation(Opts);
+  if (!GPU)
+    return GPU.takeError();
+  return sample(*GPU, Group, Opts, Search);
 }

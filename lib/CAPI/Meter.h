@@ -13,6 +13,7 @@
 #define GPUBENCH_LIB_CAPI_METER_H
 
 #include "Handles.h"
+#include "gpubench/Backend/InProcess.h"
 #include "gpubench/Measure/Bench.h"
 #include <map>
 #include <mutex>
@@ -70,7 +71,8 @@ private:
   Meter();
   Expected<Station &> awaitStation(std::unique_lock<std::timed_mutex> &Turn,
                                    const gpubench_options &Opts);
-  Expected<Station &> openGPU();
+  Expected<Station &> chooseStation(const gpubench_options &Opts);
+  Expected<Station &> open(BackendKind Backend);
   Expected<std::vector<Record>> sample(Station &Place, ArrayRef<Callable> Group,
                                        const gpubench_options &Opts,
                                        const Screening &Search);
@@ -83,8 +85,7 @@ private:
   /// Guards GPUs.
   std::mutex Opening;
   Station Host;
-  /// By the vendor's identifier of their context.
-  std::map<uint64_t, Station> GPUs;
+  std::map<GPUContext, Station> GPUs;
 };
 
 } // namespace gpubench

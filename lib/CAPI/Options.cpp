@@ -80,7 +80,7 @@ struct Option {
 
 static const Option OtherOptions[] = {
     OPTION("backend", use::Measure | use::Tune,
-           readChoice<BackendKind::CUDA>(Text).moveInto(O.Backend)),
+           readChoice<BackendKind::HIP>(Text).moveInto(O.Backend)),
     OPTION("set", use::Measure | use::Tune | use::Load,
            readSetting(O.Import.Context, Text)),
     OPTION("strategy", use::Tune,

@@ -15,5 +15,5 @@ gpubench_add_library(Compare
   Report.cpp
   RunValue.cpp
   Summary.cpp
-  DEPENDS Record Stats
+  DEPENDS Analysis Record Stats
   )

@@ -55,6 +55,16 @@ static bool failsGate(const Finding &F, const GateOptions &Gate) {
   }
 }
 
+/// Only a change needs explaining, though any candidate can be improved.
+static void dropNeedlessCauses(Finding &F) {
+  Comparison &C = F.Outcome;
+  if (C.Result == Verdict::Worse || C.Result == Verdict::Better)
+    return;
+  C.AlsoChanged.clear();
+  if (!F.IsCandidate)
+    C.Why.reset();
+}
+
 static void noteAssumption(ArrayRef<Finding> Findings, Report &Out) {
   auto CountOf = [&](Method Basis) {
     return llvm::count_if(Findings, [&](const Finding &F) {
@@ -216,6 +226,7 @@ Expected<Report> Comparer::finish() {
   Out.Comparisons.reserve(Findings.size());
   for (Finding &F : Findings) {
     F.Outcome.FailsGate = failsGate(F, Opts.Gate);
+    dropNeedlessCauses(F);
     explainHistory(F.Outcome, Opts.Judging);
     Out.Comparisons.push_back(std::move(F.Outcome));
   }

@@ -50,6 +50,7 @@ Finding gpubench::examineDetail(const PairedCase &Case,
     C.Result = C.New.Value ? Verdict::Added : Verdict::Missing;
     return F;
   }
+  findCauses(Case.Base, Case.New, C);
   double Gap = *C.New.Value - *C.Base.Value,
          Larger = std::max(*C.New.Value, *C.Base.Value);
   if (*C.Base.Value > 0)

@@ -68,6 +68,19 @@ static void collectWarnings(const RunList &Runs, Comparison &C) {
         C.Warnings.push_back(W);
 }
 
+void gpubench::findCauses(const RunList &Base, const RunList &New,
+                          Comparison &C) {
+  auto ProfilesOf = [](const RunList &Runs) {
+    SmallVector<const Profile *> Profiles;
+    for (const Observation *O : Runs)
+      if (O->Causes)
+        Profiles.push_back(O->Causes.get());
+    return Profiles;
+  };
+  C.AlsoChanged = Profile::findChanges(ProfilesOf(Base), ProfilesOf(New));
+  C.Why = Profile::findLimit(ProfilesOf(New));
+}
+
 /// A flaw in the outputs of the new side that the base does not have. Sides
 /// that were measured together have been checked against each other already,
 /// and the values of an axis may differ as they like.
@@ -176,6 +189,7 @@ static Finding examineFigure(const PairedCase &Case, const Criteria &Judging,
   std::tie(F.BaseCoverage, F.NewCoverage) = std::tuple(Base.size(), New.size());
   if (judgeStatus(Case, Judging, F))
     return F;
+  findCauses(Base, New, C);
   F.AreRunsApart =
       liesAbove(NewValues, BaseValues) || liesAbove(BaseValues, NewValues);
 

@@ -59,6 +59,9 @@ bool isDetail(const PairedCase &Case);
 /// Says whether such a kernel has moved that total by more than the threshold.
 Finding examineDetail(const PairedCase &Case, const Criteria &Judging);
 
+/// Says in \p C what else has changed, and what limits the new side.
+void findCauses(const RunList &Base, const RunList &New, Comparison &C);
+
 /// Worse or Better, or Inconclusive if \p Direction is unknown.
 Verdict verdictFor(double Change, Better Direction);
 

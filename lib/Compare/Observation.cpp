@@ -93,8 +93,13 @@ static StringRef chooseMetric(const Record &R, const Criteria &Judging) {
       Judging.Statistic && Judging.Statistic->Statistic == Center::Kind::Cycles;
   if (!Name.empty() && !(WantsCycles && Name == "time"))
     return Name;
-  return R.Primary.empty() && R.Metrics.size() == 1 ? R.Metrics[0].Name
-                                                    : R.Primary;
+  if (!R.Primary.empty())
+    return R.Primary;
+  // A figure that an import has derived from the only metric is no rival to it.
+  auto IsFigure = [](const Metric &M) { return findFigure(M.Name); };
+  bool IsAlone =
+      !R.Metrics.empty() && llvm::all_of(llvm::drop_begin(R.Metrics), IsFigure);
+  return IsAlone ? StringRef(R.Metrics.front().Name) : "";
 }
 
 /// Whether \p M is the time that a timer's floor describes, or derives from it.
@@ -160,8 +165,8 @@ static void takeFigures(const Record &R, const CompareOptions &Opts,
   O.Figure.Name = Name;
 
   auto Restate = [&](const Metric &Other, const Metric *OtherTime) {
-    auto Twin =
-        std::make_unique<Observation>(Observation{.Warnings = R.Warnings});
+    auto Twin = std::make_unique<Observation>(
+        Observation{.Warnings = R.Warnings, .Causes = O.Causes});
     takeConditions(R.Context, Opts.Pairing, *Twin);
     takeFigure(R, Other, OtherTime, Judging, *Twin);
     return Twin;
@@ -199,7 +204,7 @@ static std::unique_ptr<TaskFacts> takeTaskFacts(const Record &R,
 }
 
 Observation Observation::create(Record R, const CompareOptions &Opts) {
-  Observation O{.State = R.State};
+  Observation O{.State = R.State, .Causes = Profile::create(R)};
   takeConditions(R.Context, Opts.Pairing, O);
   if (R.State == Status::Ok)
     takeFigures(R, Opts, O);

@@ -12,6 +12,7 @@
 #ifndef GPUBENCH_LIB_COMPARE_OBSERVATION_H
 #define GPUBENCH_LIB_COMPARE_OBSERVATION_H
 
+#include "gpubench/Analysis/Profile.h"
 #include "gpubench/Compare/Criteria.h"
 #include "gpubench/Record/NoiseFloor.h"
 #include "gpubench/Record/Tasks.h"
@@ -71,6 +72,8 @@ struct Observation {
   /// Seconds since 1970.
   std::optional<double> CommitTime, Date;
   std::vector<Warning> Warnings;
+  /// Null if nothing in the record explains its time.
+  std::shared_ptr<const Profile> Causes;
 
   /// Whether its time leaves out the gaps between launches, as that of a record
   /// with a span and no busy_time does.

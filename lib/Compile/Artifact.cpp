@@ -130,7 +130,9 @@ Expected<Artifact> Artifact::decode(StringRef Bytes, StringRef Path) {
           zlib::decompress(llvm::arrayRefFromStringRef(Body), Fields, Size)))
     return Damaged("it cannot be decompressed");
 
-  PackedDecoder In(llvm::toStringRef(Fields));
+  static constexpr StringRef SinceVersion2[] = {"matrix_type"};
+  PackedDecoder In(llvm::toStringRef(Fields),
+                   Version < 2 ? SinceVersion2 : ArrayRef<StringRef>());
   Artifact Result;
   In.read(Result);
   if (!In.succeeded())

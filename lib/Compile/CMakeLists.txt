@@ -8,6 +8,7 @@ gpubench_add_library(Compile
   Epilogue.cpp
   Flags.cpp
   KernelArtifacts.cpp
+  PartQueries.cpp
   SourceScan.cpp
   Wrapper.cpp
   DEPENDS Git Kernel Record

@@ -20,6 +20,7 @@ static void mapFields(auto &IO, CacheEntry &V) {
   IO.field("dependencies", V.Dependencies);
   IO.field("dependency_hash", V.DependencyHash);
   IO.field("kernel", V.Kernel);
+  IO.field("remarks", V.Remarks);
 }
 } // namespace gpubench
 

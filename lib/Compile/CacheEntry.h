@@ -19,12 +19,13 @@ namespace gpubench {
 struct CacheEntry {
   /// Raise it when the encoding, the default flags or the code put around a
   /// kernel change.
-  static constexpr StringLiteral FormatVersion = "4";
+  static constexpr StringLiteral FormatVersion = "7";
 
   CompiledKernel Kernel;
   std::vector<std::string> Dependencies;
   /// Stands for the contents of the dependencies.
   std::string DependencyHash;
+  std::string Remarks;
 
   std::string encode(StringRef Key) const;
   /// Gives nothing unless \p Bytes are just what encode() gave for \p Key.

@@ -12,6 +12,7 @@
 #include "CacheEntry.h"
 #include "Hasher.h"
 #include "gpubench/Compile/Compiler.h"
+#include "gpubench/Compile/Diagnostics.h"
 #include "gpubench/Compile/SourceScan.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/Files.h"
@@ -34,12 +35,12 @@ static std::string makeKey(StringRef Fingerprint, const CompileRequest &Request,
                            const SourceScan &Sources) {
   // A member that is added to the request cannot be forgotten here.
   const auto &[Backend, Source, Kernel, Defines, Flags, IncludeDirs, Directory,
-               Arch, IsEntry, Setup, Libraries] = Request;
+               Arch, IsEntry, Setup, Libraries, Parts] = Request;
   Hasher Hash;
   Hash.add(CacheEntry::FormatVersion).add(Fingerprint).add(toString(Backend));
   Hash.add(Source).add(Kernel).add(Directory).add(Arch);
   Hash.add(IsEntry ? "entry" : "kernel").add(Setup);
-  Hash.addList(Flags).addList(IncludeDirs).addList(Libraries);
+  Hash.addList(Flags).addList(IncludeDirs).addList(Libraries).addList(Parts);
   for (const Macro &Define : Defines)
     Hash.addList({Define.Name, Define.Value});
   for (const ScannedFile &File : Sources.Files)
@@ -82,7 +83,8 @@ static std::optional<CacheEntry> makeEntry(const Compilation &Result,
           [&](StringRef Path) { return wasWrittenSince(Path, Start); }) ||
       expectedToOptional(SourceScan::create(Request)) != Sources)
     return std::nullopt;
-  return CacheEntry{Result.Kernel, std::move(Paths), std::move(*Hash)};
+  return CacheEntry{Result.Kernel, std::move(Paths), std::move(*Hash),
+                    Result.Log};
 }
 
 /// Reads a size such as "4096", "500M" or "1.5GiB".
@@ -146,6 +148,7 @@ private:
   }
   std::optional<CacheEntry> load(StringRef Key) const;
   Error store(StringRef Key, const CacheEntry &Entry);
+  void showRemarks(const CompileRequest &Request, StringRef Remarks) const;
 
   std::unique_ptr<Compiler> Inner;
   std::function<void(const Twine &)> Warn;
@@ -189,17 +192,32 @@ Error CachingCompiler::store(StringRef Key, const CacheEntry &Entry) {
   return Error::success();
 }
 
+void CachingCompiler::showRemarks(const CompileRequest &Request,
+                                  StringRef Remarks) const {
+  if (Remarks.empty())
+    return;
+  std::string Macros;
+  for (const Macro &Define : Request.Defines)
+    Macros += " " + Define.Name + "=" + Define.Value;
+  Warn("the compiler's remarks on '" + Request.Kernel + "'" +
+       (Macros.empty() ? "" : " with") + Macros + ":\n" + Remarks.rtrim());
+}
+
 Expected<Compilation> CachingCompiler::build(const CompileRequest &Request,
                                              const SourceScan &Sources) {
   std::string Key = makeKey(fingerprint(), Request, Sources);
-  if (std::optional<CacheEntry> Entry = load(Key))
-    return Compilation{std::move(Entry->Kernel),
-                       std::move(Entry->Dependencies)};
+  if (std::optional<CacheEntry> Entry = load(Key)) {
+    showRemarks(Request, Entry->Remarks);
+    return Compilation{std::move(Entry->Kernel), std::move(Entry->Dependencies),
+                       std::move(Entry->Remarks)};
+  }
 
   Clock::time_point Start = Clock::now();
   Expected<Compilation> Result = Inner->build(Request, Sources);
   if (!Result)
     return Result;
+  Result->Log = findRemarks(Result->Log, Result->Kernel);
+  showRemarks(Request, Result->Log);
   if (auto Entry = makeEntry(*Result, Request, Sources, Start)) {
     std::string Problem = toString(store(Key, *Entry));
     if (!Problem.empty() && !std::exchange(HasWarned, true))

@@ -213,16 +213,37 @@ Error gpubench::explainFailure(StringRef Log, const CompileRequest &Request,
   return makeError(abridgeLog(Lines));
 }
 
-Expected<std::string> gpubench::runCompiler(std::vector<std::string> Command,
-                                            const CompileRequest &Request,
-                                            const SourceScan &Sources) {
+std::string gpubench::findRemarks(StringRef Log, const CompiledKernel &Kernel) {
+  std::string Remarks;
+  // ptxas reports on each kernel of the source in turn.
+  bool IsOnOther = false, IsKept = false;
+  for (StringRef Line : llvm::split(Log, '\n')) {
+    StringRef Name = Line.split("entry function '").second.split('\'').first;
+    if (!Name.empty())
+      IsOnOther =
+          Kernel.IsEntry ? Name.contains("gpubench_") : Name != Kernel.Symbol;
+    if (Line.starts_with("ptxas "))
+      IsKept = !Line.contains("Compile time") &&
+               (!IsOnOther || Line.contains("'" + Kernel.Symbol + "'"));
+    else if (!isContinuation(Line))
+      IsKept = !isAboutWrapper(Line) &&
+               containsAny(Line, {"remark: ", ": optimized: ", ": missed: "});
+    if (IsKept)
+      Remarks += (Line.rtrim() + "\n").str();
+  }
+  return Remarks;
+}
+
+Expected<ProgramResult> gpubench::runCompiler(std::vector<std::string> Command,
+                                              const CompileRequest &Request,
+                                              const SourceScan &Sources) {
   // The log is read here, so it must not be translated.
   ProcessOptions Opts{std::move(Command), {{"LC_ALL", "C"}}, Request.Directory};
   Expected<ProgramResult> Result = runProgram(Opts);
   if (!Result)
     return Result.takeError();
   if (Result->Status.succeeded())
-    return std::move(Result->Output);
+    return Result;
   if (Result->Status.Signal != 0 || Result->Errors.empty())
     return makeError("cannot compile '" + Request.SourcePath + "': '" +
                      Opts.Command.front() + "' " + Result->Status.describe());
@@ -232,9 +253,12 @@ Expected<std::string> gpubench::runCompiler(std::vector<std::string> Command,
 Expected<std::string> gpubench::compileToFile(std::vector<std::string> Command,
                                               StringRef Path,
                                               const CompileRequest &Request,
-                                              const SourceScan &Sources) {
-  if (Error E = runCompiler(std::move(Command), Request, Sources).takeError())
-    return E;
+                                              const SourceScan &Sources,
+                                              std::string &Log) {
+  auto Result = runCompiler(std::move(Command), Request, Sources);
+  if (!Result)
+    return Result.takeError();
+  Log = std::move(Result->Errors);
   auto Image = readFile(Path);
   if (!Image)
     return Image.takeError();

@@ -113,9 +113,10 @@ static std::string require(StringRef Condition, StringRef Message) {
 }
 
 std::string gpubench::makeCXXEpilogue(const CompileRequest &Request) {
+  std::string Common = makePartQueries(Request) + Unpacking.str();
   if (!Request.IsEntry)
-    return (Unpacking + KernelLoop + ExportEntry).str();
-  std::string Code = (Unpacking + EntryLoop +
+    return (Common + KernelLoop + ExportEntry).str();
+  std::string Code = (Common + EntryLoop +
                       require("__gpubench_returns_status(&GPUBENCH_KERNEL)",
                               MustReturnStatus) +
                       ExportEntry)
@@ -149,19 +150,29 @@ static std::vector<std::string> splitParameters(StringRef List) {
   return Types;
 }
 
-Expected<std::vector<std::string>>
-gpubench::findParameterTypes(StringRef Binary) {
-  StringRef Mangled =
-      Binary.substr(Binary.find("_Z18gpubench_signatureI"))
-          .take_while([](char C) {
-            return llvm::isAlnum(C) || C == '_' || !llvm::isASCII(C);
-          });
+/// Finds the name that starts with \p Prefix, of a template's instance for
+/// <void (*)(Types...)>, and gives those types.
+static std::optional<std::vector<std::string>> findTypes(StringRef Binary,
+                                                         StringRef Prefix) {
+  StringRef Mangled = Binary.substr(Binary.find(Prefix)).take_while([](char C) {
+    return llvm::isAlnum(C) || C == '_' || C == '$' || !llvm::isASCII(C);
+  });
   std::string Name = llvm::demangle(Mangled);
   StringRef List = StringRef(Name).split("<void (*)(").second;
   if (List.empty())
+    return std::nullopt;
+  return splitParameters(List);
+}
+
+Expected<std::vector<std::string>>
+gpubench::findParameterTypes(StringRef Signature, StringRef Code) {
+  auto Types = findTypes(Signature, "_Z18gpubench_signatureI");
+  if (!Types)
     return makeError(
         "cannot find the kernel's parameter types in its compiled code");
-  return splitParameters(List);
+  if (auto Parts = findTypes(Code, "_Z24gpubench_signature_partsI"))
+    Types->insert(Types->begin(), Parts->begin(), Parts->end());
+  return std::move(*Types);
 }
 
 /// Every vendor's stream is a pointer to a type that is not defined.
@@ -173,12 +184,13 @@ static bool mayBeStream(StringRef Spelling) {
 Error gpubench::finishEntry(CompiledKernel &Code,
                             const CompileRequest &Request) {
   std::vector<std::string> &Types = Code.ParameterTypes;
-  if (Types.empty() || !mayBeStream(Types.back()))
+  bool IsEmpty = Types.size() <= Request.Parts.size();
+  if (IsEmpty || !mayBeStream(Types.back()))
     return makeError(
         Request.SourcePath + ": error: cannot use '" + Request.Kernel +
         "' as an entry: its last parameter must be the stream" +
         (Request.Backend == BackendKind::Host ? ", a 'void *'" : "") +
-        (Types.empty() ? "" : ", but is '" + Types.back() + "'"));
+        (IsEmpty ? "" : ", but is '" + Types.back() + "'"));
   Types.pop_back();
   Code.IsEntry = true;
   return Error::success();

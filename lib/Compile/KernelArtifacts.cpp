@@ -87,7 +87,7 @@ Expected<ArtifactID> gpubench::identifyKernel(const CompileRequest &Request,
   // A member that is added to the request cannot be forgotten here. The include
   // directories count by what is found in them.
   const auto &[Backend, Source, Kernel, Defines, Flags, IncludeDirs, Directory,
-               Arch, IsEntry, Setup, Libraries] = Request;
+               Arch, IsEntry, Setup, Libraries, Parts] = Request;
   Expected<SourceScan> Sources = SourceScan::create(Request);
   if (!Sources)
     return Sources.takeError();
@@ -110,6 +110,9 @@ Expected<ArtifactID> gpubench::identifyKernel(const CompileRequest &Request,
   ID.add("the flags", Tree.describe(Flags));
   ID.add("the libraries", Tree.describe(LibraryNames));
   ID.add("the setup function", Setup);
+  // Artifacts from before there were fields keep their identities.
+  if (!Parts.empty())
+    ID.add("the fields of the arguments", llvm::join(Parts, " "));
   for (const ScannedFile &File : Sources->Files)
     ID.addFile(path::filename(File.Path), File.Text);
   if (!Sources->IsComplete)

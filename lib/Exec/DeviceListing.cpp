@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "gpubench/Exec/DeviceListing.h"
+#include "gpubench/Output/TextPrinter.h"
 #include "gpubench/Report/RowWriter.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/Units.h"
@@ -59,18 +60,39 @@ Error gpubench::listDevices(const WorkerContext &Workers,
                             const OutputOptions &Output) {
   bool ForPeople = isForPeople(Output.format());
   std::vector<ScalarMap> Rows;
+  std::vector<std::pair<BackendKind, InstalledPart>> Parts;
   for (BackendKind Backend :
-       {BackendKind::Host, BackendKind::CUDA, BackendKind::HIP})
-    llvm::append_range(Rows, rowsOf(Workers, Backend, ForPeople));
+       {BackendKind::Host, BackendKind::CUDA, BackendKind::HIP}) {
+    std::vector<ScalarMap> Own = rowsOf(Workers, Backend, ForPeople);
+    // If the worker cannot start, the rows say so.
+    protocol::Greeting Survey;
+    llvm::consumeError(
+        ask(Workers, Backend, protocol::WorkerRole::Survey).moveInto(Survey));
+    for (const InstalledPart &Part : Survey.Parts) {
+      Parts.emplace_back(Backend, Part);
+      if (!Part.Path.empty())
+        for (ScalarMap &Row : Own)
+          Row.set(Part.Name, Part.Path);
+    }
+    llvm::append_range(Rows, Own);
+  }
 
   SmallVector<StringRef> Keys = {"backend", "device", "arch",
                                  "memory",  "cache",  "peak_bandwidth",
                                  "compiler"};
-  if (!ForPeople)
+  if (!ForPeople) {
     Keys.append({"device_uuid", "driver", "runtime"});
+    for (const auto &[Backend, Part] : Parts)
+      Keys.push_back(Part.Name);
+  }
   Keys.push_back("error");
-  return writeRows(Output, Keys, [&](RowVisitor Visit) {
+  auto List = [&](RowVisitor Visit) {
     llvm::for_each(Rows, Visit);
     return Error::success();
+  };
+  return writeRows(Output, Keys, List, [&](TextPrinter &Printer) {
+    for (const auto &[Backend, Part] : Parts)
+      Printer.note(toString(Backend), {Part.Name},
+                   Part.Path.empty() ? "not found; " + Part.Advice : Part.Path);
   });
 }

@@ -256,8 +256,10 @@ Error Evaluator::begin(const HeldGroup &Group,
         !A.Cases.back()->Results.empty())
       A.Cases.front()->skip("its candidate did not build");
     for (ActiveCase *Case : A.Cases) {
-      if (Opts.BuildOnly && Case->Results.empty())
+      if (Opts.BuildOnly && Case->Results.empty()) {
         Case->skip("built, not measured");
+        A.Owner.describeBuild(*Case, Case->Results.front());
+      }
       if (Case->Results.empty())
         A.Ready.push_back(Case);
     }

@@ -11,10 +11,15 @@
 
 #include "CompilePool.h"
 #include "Executors.h"
+#include "gpubench/Compile/Flags.h"
 #include "gpubench/Compile/KernelArtifacts.h"
+#include "gpubench/Kernel/Declarations.h"
+#include "gpubench/Kernel/Signature.h"
 #include "gpubench/Record/CaseError.h"
 #include "gpubench/Record/Provenance.h"
+#include "gpubench/Sampling/Explanation.h"
 #include "gpubench/Support/Error.h"
+#include "gpubench/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
 
@@ -45,18 +50,27 @@ public:
   void startBuild(ActiveCase &Case) override;
   bool isBuilt(const ActiveCase &Case) const override;
   Error finishBuild(ArrayRef<ActiveCase *> Sides) override;
+  void describeBuild(const ActiveCase &Case, Record &R) const override;
   void setPaused(bool IsPaused) override { Compilers.setPaused(IsPaused); }
   void abandonBuilds() override { Compilers.dropWaiting(); }
   std::string describeCompiler() override { return Compilers.compilerName(); }
   std::string codeKey(const ActiveCase &Case) const override;
 
 private:
+  std::vector<std::string> chooseTargets(const CompileRequest &Request,
+                                         const ActiveCase &Case) const;
   Tickets compile(CompileRequest Request, const ActiveCase &Case);
+  const Declarations &readSource(const CompileRequest &Request,
+                                 const CompiledKernel &Code);
+  Error checkCode(const CompileRequest &Request, const Tickets &Targets,
+                  ArrayRef<Argument> Args);
   Error takeCode(ActiveCase &Case);
 
   const BuildOptions &Opts;
   const Cancellation &Stop;
   CompilePool Compilers;
+  /// By CompiledKernel::SourceHash.
+  llvm::StringMap<Declarations> Sources;
 };
 
 } // namespace
@@ -71,8 +85,10 @@ static const CompiledKernel *firstCode(const Tickets &Targets) {
                          : std::get_if<CompiledKernel>(&Targets.front().get());
 }
 
-Tickets KernelExecutor::compile(CompileRequest Request,
-                                const ActiveCase &Case) {
+/// There is at least one, which may be empty.
+std::vector<std::string>
+KernelExecutor::chooseTargets(const CompileRequest &Request,
+                              const ActiveCase &Case) const {
   std::vector<std::string> Targets;
   if (Request.Backend != BackendKind::Host && Request.Arch.empty())
     Targets = Case.Device.Target.empty()
@@ -80,9 +96,13 @@ Tickets KernelExecutor::compile(CompileRequest Request,
                   : std::vector{Case.Device.Target};
   if (Targets.empty())
     Targets.push_back(Request.Arch);
+  return Targets;
+}
 
+Tickets KernelExecutor::compile(CompileRequest Request,
+                                const ActiveCase &Case) {
   Tickets Submitted;
-  for (const std::string &Target : Targets) {
+  for (const std::string &Target : chooseTargets(Request, Case)) {
     Request.Arch = Target;
     Submitted.push_back(Compilers.submit(Request, Case.TimeoutSeconds,
                                          Case.Planned.describe()));
@@ -107,13 +127,32 @@ bool KernelExecutor::isBuilt(const ActiveCase &Case) const {
   });
 }
 
+const Declarations &KernelExecutor::readSource(const CompileRequest &Request,
+                                               const CompiledKernel &Code) {
+  if (auto Known = Sources.find(Code.SourceHash); Known != Sources.end())
+    return Known->second;
+  auto File = expectedToOptional(readFile(Request.SourcePath));
+  return Sources
+      .try_emplace(Code.SourceHash, File ? (*File)->getBuffer() : "",
+                   Request.SourcePath, SortedFlags(Request).IncludeDirs)
+      .first->second;
+}
+
 /// Fails unless the code for each target has compiled and takes \p Args.
-static Error checkCode(const Tickets &Targets, ArrayRef<Argument> Args) {
+Error KernelExecutor::checkCode(const CompileRequest &Request,
+                                const Tickets &Targets,
+                                ArrayRef<Argument> Args) {
   for (const CompilePool::Ticket &Ticket : Targets) {
     if (const auto *Failed = std::get_if<Failure>(&Ticket.get()))
       return makeCaseError(Failed->Kind, Failed->Message);
-    if (Error E = checkSignature(
-            std::get<CompiledKernel>(Ticket.get()).ParameterTypes, Args))
+    const auto &Code = std::get<CompiledKernel>(Ticket.get());
+    auto ReadSource = [&]() -> const Declarations & {
+      return readSource(Request, Code);
+    };
+    Error E = checkSignature(Code.ParameterTypes, Args, ReadSource);
+    if (!E)
+      E = checkGridConstants(Request.Kernel, Args, ReadSource);
+    if (E)
       return makeCaseError(ErrorKind::Launch, llvm::toString(std::move(E)));
   }
   return Error::success();
@@ -130,10 +169,11 @@ Error KernelExecutor::takeCode(ActiveCase &Case) {
                     {"source_hash", Code->SourceHash}};
 
   const KernelCase &Kernel = Case.Planned.Case;
-  Error E = checkCode(Build.Kernels, Kernel.Args);
-  if (!E)
+  Error E = checkCode(Kernel.Kernel.Code, Build.Kernels, Kernel.Args);
+  if (!E && Kernel.Reference)
     E = addCaseContext(Kernel.referenceName(),
-                       checkCode(Build.References, Kernel.referenceArgs()));
+                       checkCode(Kernel.Reference->Code, Build.References,
+                                 Kernel.referenceArgs()));
   if (!E)
     return Error::success();
   Case.fail(takeFailure(std::move(E)));
@@ -146,6 +186,17 @@ Error KernelExecutor::finishBuild(ArrayRef<ActiveCase *> Sides) {
     if (Error E = takeCode(*Side))
       return E;
   return Error::success();
+}
+
+void KernelExecutor::describeBuild(const ActiveCase &Case, Record &R) const {
+  const KernelLaunch &Launch = Case.Planned.Case.Kernel;
+  Footprint Uses =
+      findFootprint(*firstCode(buildOf(Case).Kernels), Launch.Shape);
+  if (!Uses.Registers)
+    return;
+  std::string Target = chooseTargets(Launch.Code, Case).front();
+  R.Context.set("target", Target);
+  addFootprint(R, Uses, {Target, Case.Device.NumMultiprocessors});
 }
 
 std::string KernelExecutor::codeKey(const ActiveCase &Case) const {

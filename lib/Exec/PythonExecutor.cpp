@@ -98,10 +98,11 @@ void PythonExecutor::startBuild(ActiveCase &Case) {
   if (Code.isTasksReference() || !compiles(Code))
     return;
   if (!Parent)
-    Parent.emplace(python::Zygote::Options{Code.Python->Interpreter,
-                                           Job.Workers.Directory,
-                                           {{"CUDA_VISIBLE_DEVICES", ""}},
-                                           /*Compiles=*/true});
+    Parent.emplace(
+        python::Zygote::Options{.Interpreter = Code.Python->Interpreter,
+                                .Directory = Job.Workers.Directory,
+                                .HidesGPUs = true,
+                                .Compiles = true});
 
   StringRef Arch = Case.Device.Arch;
   if (Arch.empty() && !Job.Opts.Build.Targets.empty())

@@ -2,6 +2,5 @@ gpubench_add_library(Guest
   Array.cpp
   Definition.cpp
   GuestServer.cpp
-  KernelShares.cpp
   DEPENDS Worker
   )

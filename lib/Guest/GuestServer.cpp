@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "gpubench/Guest/GuestServer.h"
-#include "gpubench/Guest/KernelShares.h"
 #include "gpubench/Guest/MessageFields.h"
 #include "gpubench/Support/Files.h"
 #include "gpubench/Support/LineReader.h"
@@ -105,6 +104,7 @@ private:
         .take();
   }
 
+  Error openGPU();
   Expected<Device &> deviceOf(const Array &A);
   Error synchronize();
   Fault explain(Error Cause);
@@ -117,6 +117,7 @@ private:
   Expected<Outcome> collect(SlotID ID, const std::optional<Outlet> &To);
 
   const GuestHooks &Hooks;
+  BackendKind Backend = BackendKind::Host;
   PerMemory<std::unique_ptr<Device>> Devices;
   std::map<std::string, DeviceMemory> Mapped;
   std::map<SlotID, Slot> Slots;
@@ -124,7 +125,6 @@ private:
   bool AreArgumentsSpoilt = false;
   StartTimer ClockKind;
   std::unique_ptr<Timer> Clock;
-  std::map<std::string, std::string> ShortNames;
 };
 } // namespace
 
@@ -283,16 +283,27 @@ Expected<Outcome> GuestServer::collect(SlotID ID,
   return std::move(Result);
 }
 
-Expected<Nothing> GuestServer::handle(const Open &Asked) {
-  Devices.front() = Hooks.CreateHost();
-  if (!Asked.UsesGPU)
-    return Nothing();
+Error GuestServer::openGPU() {
+  if (Backend == BackendKind::Host || Devices.back())
+    return Error::success();
+  // The masks leave only the judge's device.
   std::unique_ptr<Device> GPU;
-  if (Error E = Hooks.CreateGPU().moveInto(GPU))
+  if (Error E = Hooks.CreateGPU(Backend, /*Ordinal=*/0).moveInto(GPU))
     return E;
   if (Error E = GPU->open())
     return E;
   Devices.back() = std::move(GPU);
+  return Error::success();
+}
+
+Expected<Nothing> GuestServer::handle(const Open &Asked) {
+  Devices.front() = Hooks.CreateHost();
+  Backend = Asked.Backend;
+  // Work can be awaited only through the copy of HIP's runtime that launched
+  // it, and the user's code has yet to load its copy.
+  if (Backend != BackendKind::HIP)
+    if (Error E = openGPU())
+      return E;
   return Nothing();
 }
 
@@ -305,8 +316,11 @@ Expected<Loaded> GuestServer::handle(const Load &Asked) {
     mallopt(M_TRIM_THRESHOLD, 1 << 30);
   }
   Expected<Loaded> Result = forward(Asked);
-  if (Result)
-    Slots[Asked.Slot].First = *Result;
+  if (!Result)
+    return Result;
+  if (Error E = openGPU())
+    return E;
+  Slots[Asked.Slot].First = *Result;
   return Result;
 }
 
@@ -371,9 +385,11 @@ Expected<Taken> GuestServer::handle(const Take &Asked) {
     return E;
 
   Taken Result;
+  KernelLog Kernels;
   Operation &Op = Slots[Asked.Slot].Timed;
   Op = {.Launch = [&](uint64_t Calls) { return launch(Asked.Slot, Calls); },
         .IsOpaque = true,
+        .Kernels = &Kernels,
         .CallsPerSample = Asked.CallsPerSample,
         .DelayNs = Asked.DelayNs};
   if (Asked.From)
@@ -384,18 +400,23 @@ Expected<Taken> GuestServer::handle(const Take &Asked) {
     Op.Collect = [&] {
       return collect(Asked.Slot, Asked.To).moveInto(Result.Result);
     };
+  if (!Asked.Counters.empty()) {
+    Error E = Clock->count(Op, Asked.Plan.Cache, Asked.Counters)
+                  .moveInto(Result.Counted);
+    // The next case may be another guest's.
+    Clock->releaseCounters();
+    if (E)
+      return E;
+    return Result;
+  }
+
   std::vector<const Operation *> Order(Asked.NumSamples, &Op);
   if (Error E = Clock->take(Order, Asked.Plan).moveInto(Result.Samples)) {
     if (!Result.Result)
       return E;
     Result.Untimed = Fault::of(std::move(E));
   }
-  for (const auto &[Symbol, Ns] : Clock->takeKernelTimes()) {
-    auto [Known, IsNew] = ShortNames.try_emplace(Symbol);
-    if (IsNew)
-      Known->second = shortenKernelName(Symbol);
-    addKernelTime(Result.Kernels, Known->second, Ns);
-  }
+  Result.Kernels = Kernels.entries();
   return Result;
 }
 

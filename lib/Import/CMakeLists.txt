@@ -26,10 +26,11 @@ gpubench_add_library(Import
   Formats/LlamaBenchObject.cpp
   Formats/LlamaBenchResult.cpp
   Formats/BLASBench.cpp
+  Formats/NsightAnalysis.cpp
   Formats/NsightLaunches.cpp
   Formats/RecordsCSVColumns.cpp
   Formats/ToolLog.cpp
-  DEPENDS Record
+  DEPENDS Analysis Record
   )
 target_include_directories(gpubenchImport PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(gpubenchImport PRIVATE ZLIB::ZLIB)

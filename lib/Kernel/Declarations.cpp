@@ -6,17 +6,21 @@
 ///
 /// \file
 /// Reads the tokens before each brace at namespace scope. What does not look
-/// like the head of a function is passed over.
+/// like the head of a function or a structure is passed over.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "gpubench/Kernel/Declarations.h"
 #include "gpubench/Kernel/SourceLexer.h"
 #include "gpubench/Kernel/TypeNames.h"
+#include "gpubench/Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <set>
 
 using namespace gpubench;
 
@@ -66,10 +70,10 @@ static TokenList withoutAttributes(Tokens List) {
     if (List[0] == "[" && Next == "[")
       List = List.drop_front(groupLength(List));
     else if (Next == "(" &&
-             isOneOf(List[0],
-                     {"__attribute__", "__attribute", "__declspec", "alignas",
-                      "_Pragma", "__launch_bounds__", "__cluster_dims__",
-                      "__maxnreg__", "noexcept", "throw", "requires"}))
+             isOneOf(List[0], {"__attribute__", "__attribute", "__declspec",
+                               "alignas", "_Alignas", "__align__", "_Pragma",
+                               "__launch_bounds__", "__cluster_dims__",
+                               "__maxnreg__", "noexcept", "throw", "requires"}))
       List = List.drop_front(1 + groupLength(List.drop_front()));
     else {
       if (!isOneOf(List[0], {"noexcept", "__extension__"}))
@@ -151,11 +155,47 @@ static size_t findParameterList(Tokens Head) {
   return End == Head.size() ? Open : 0;
 }
 
+/// The qualified name in a type such as "const ns::Tile<4>". Empty for a
+/// pointer.
+static TokenList findTypeName(StringRef Type) {
+  std::vector<StringRef> Storage = tokenize(Type);
+  TokenList Names;
+  StringRef Previous;
+  for (Tokens Rest = Storage; !Rest.empty();
+       Rest = Rest.drop_front(groupLength(Rest))) {
+    if (isOneOf(Rest[0], {"*", "&"}))
+      return {};
+    if (isIdentifier(Rest[0]) && !isQualifier(Rest[0])) {
+      if (Previous != "::")
+        Names.clear();
+      Names.push_back(Rest[0]);
+    }
+    Previous = Rest[0];
+  }
+  return Names;
+}
+
+/// The name and the type of a typedef or an alias. Otherwise the type is empty.
+static std::pair<StringRef, Tokens> splitAlias(Tokens Statement) {
+  if (Statement.size() < 3 ||
+      findOutermost(Statement, {",", "(", "["}) != Statement.size())
+    return {};
+  if (Statement[0] == "typedef")
+    return {Statement.back(), Statement.drop_front().drop_back()};
+  if (Statement[0] == "using" && Statement[2] == "=")
+    return {Statement[1], Statement.drop_front(3)};
+  return {};
+}
+
 namespace {
 
-class FunctionFinder {
+class DeclarationFinder {
 public:
-  std::vector<DeclaredFunction> run(Tokens Rest);
+  explicit DeclarationFinder(Declarations &Result) : Result(Result) {}
+
+  void run(Tokens Rest);
+  void readHeaders(StringRef Source, StringRef Path,
+                   ArrayRef<std::string> IncludeDirs);
 
 private:
   struct Scope {
@@ -167,20 +207,64 @@ private:
   bool enterScope(Tokens Head);
   void readAlias(Tokens Statement);
   void readFunction(Tokens RawHead, Tokens Body);
+  void addSynonym(StringRef Name, std::string Type);
+  std::string readStructure(Tokens RawHead, Tokens Body, unsigned Depth,
+                            const DeclaredStructure &Holder);
+  void inherit(Tokens Bases, DeclaredStructure &Structure) const;
+  void readMembers(Tokens Body, unsigned Depth, DeclaredStructure &Structure);
+  void readDeclarators(std::string Type, Tokens List,
+                       DeclaredStructure &Structure) const;
   std::vector<DeclaredParameter> readParameters(Tokens List) const;
   TokenList expandAliases(Tokens Type) const;
 
+  Declarations &Result;
   std::vector<Scope> Scopes = {{}};
   llvm::StringSet<> Namespaces;
   llvm::StringMap<TokenList> Aliases;
   /// The template parameters of the function in hand, which hide aliases.
   llvm::StringSet<> Hidden;
-  std::vector<DeclaredFunction> Functions;
+  unsigned NumUnnamed = 0;
+  std::set<llvm::sys::fs::UniqueID> SeenFiles;
+  /// The headers, into which Aliases point.
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> Texts;
 };
 
 } // namespace
 
-std::vector<DeclaredFunction> FunctionFinder::run(Tokens Rest) {
+void DeclarationFinder::readHeaders(StringRef Source, StringRef Path,
+                                    ArrayRef<std::string> IncludeDirs) {
+  for (StringRef Line : llvm::split(Source, '\n')) {
+    auto Consume = [&](StringRef Word) {
+      return (Line = Line.ltrim()).consume_front(Word);
+    };
+    if (!Consume("#") || !Consume("include"))
+      continue;
+    SmallVector<StringRef> Dirs(IncludeDirs);
+    if (Consume("\""))
+      Dirs.insert(Dirs.begin(), llvm::sys::path::parent_path(Path));
+    else if (!Consume("<"))
+      continue;
+    for (StringRef Dir : Dirs) {
+      llvm::SmallString<128> Header(Dir);
+      llvm::sys::path::append(Header,
+                              Line.substr(0, Line.find_first_of("\">")));
+      llvm::sys::fs::UniqueID ID;
+      if (!llvm::sys::fs::is_regular_file(Header) ||
+          llvm::sys::fs::getUniqueID(Header, ID))
+        continue;
+      if (!SeenFiles.insert(ID).second)
+        break;
+      if (auto Buffer = expectedToOptional(readFile(Header))) {
+        StringRef Text = Texts.emplace_back(std::move(*Buffer))->getBuffer();
+        readHeaders(Text, Header, IncludeDirs);
+        run(tokenize(Text));
+      }
+      break;
+    }
+  }
+}
+
+void DeclarationFinder::run(Tokens Rest) {
   size_t I = 0;
   while (I < Rest.size()) {
     if (!isOneOf(Rest[I], {";", "{", "}"})) {
@@ -197,14 +281,22 @@ std::vector<DeclaredFunction> FunctionFinder::run(Tokens Rest) {
         Scopes.pop_back();
     } else if (!enterScope(withoutAttributes(Head))) {
       Length = groupLength(Rest);
-      readFunction(Head, Rest.take_front(Length));
+      Tokens Body = Rest.take_front(Length), After = Rest.drop_front(Length);
+      std::string Structure =
+          readStructure(Head, Body, /*Depth=*/0, /*Holder=*/{});
+      if (Structure.empty())
+        readFunction(Head, Body);
+      else if (llvm::is_contained(Head, "typedef"))
+        if (TokenList Names = withoutAttributes(
+                After.take_until([](StringRef T) { return T == ";"; }));
+            !Names.empty())
+          addSynonym(Names.front(), Structure);
     }
     Rest = Rest.drop_front(Length);
   }
-  return std::move(Functions);
 }
 
-bool FunctionFinder::enterScope(Tokens Head) {
+bool DeclarationFinder::enterScope(Tokens Head) {
   Scope Inner = Scopes.back();
   Tokens Names = Head.drop_until([](StringRef T) { return T == "namespace"; });
   bool IsLinkage = Head.size() >= 2 && Head.drop_back().back() == "extern" &&
@@ -221,19 +313,14 @@ bool FunctionFinder::enterScope(Tokens Head) {
   return true;
 }
 
-void FunctionFinder::readAlias(Tokens Statement) {
-  if (Statement.size() < 3 ||
-      findOutermost(Statement, {",", "(", "["}) != Statement.size())
-    return;
-  StringRef Name;
-  Tokens Type;
-  if (Statement[0] == "typedef") {
-    Name = Statement.back();
-    Type = Statement.drop_front().drop_back();
-  } else if (Statement[0] == "using" && Statement[2] == "=") {
-    Name = Statement[1];
-    Type = Statement.drop_front(3);
-  }
+void DeclarationFinder::addSynonym(StringRef Name, std::string Type) {
+  // "typedef struct A A" says nothing new.
+  if (findTypeName(Type) != TokenList{Name})
+    Result.Types[Name].push_back({Scopes.back().Prefix, std::move(Type)});
+}
+
+void DeclarationFinder::readAlias(Tokens Statement) {
+  auto [Name, Type] = splitAlias(Statement);
   // Well-known names such as size_t read better than what they stand for.
   if (Type.empty() || ParameterType::classify(Name).Element)
     return;
@@ -241,9 +328,11 @@ void FunctionFinder::readAlias(Tokens Statement) {
   ParameterType Meaning = ParameterType::classify(spell(Expanded));
   if (Meaning.Element || Meaning.IsPointer)
     Aliases[Name] = std::move(Expanded);
+  else
+    addSynonym(Name, spell(Expanded));
 }
 
-TokenList FunctionFinder::expandAliases(Tokens Type) const {
+TokenList DeclarationFinder::expandAliases(Tokens Type) const {
   // Aliases inside template arguments could double in size at every step.
   if (llvm::is_contained(Type, "<") || llvm::is_contained(Type, "::"))
     return TokenList(Type);
@@ -253,16 +342,16 @@ TokenList FunctionFinder::expandAliases(Tokens Type) const {
       continue;
     // The qualifiers of an alias for a pointer are not the pointee's.
     bool IsPointer = llvm::is_contained(Alias->second, "*");
-    TokenList Result(Type.take_front(IsPointer ? 0 : I));
-    llvm::append_range(Result, Alias->second);
-    llvm::append_range(Result, Type.drop_front(I + 1));
-    return Result;
+    TokenList Expanded(Type.take_front(IsPointer ? 0 : I));
+    llvm::append_range(Expanded, Alias->second);
+    llvm::append_range(Expanded, Type.drop_front(I + 1));
+    return Expanded;
   }
   return TokenList(Type);
 }
 
 std::vector<DeclaredParameter>
-FunctionFinder::readParameters(Tokens List) const {
+DeclarationFinder::readParameters(Tokens List) const {
   std::vector<DeclaredParameter> Parameters;
   if (List.size() == 1 && List.front() == "void")
     return Parameters;
@@ -279,7 +368,7 @@ FunctionFinder::readParameters(Tokens List) const {
   return Parameters;
 }
 
-void FunctionFinder::readFunction(Tokens RawHead, Tokens Body) {
+void DeclarationFinder::readFunction(Tokens RawHead, Tokens Body) {
   TokenList Storage = withoutAttributes(RawHead);
   Tokens Head = Storage;
   size_t Open = findParameterList(Head);
@@ -290,7 +379,7 @@ void FunctionFinder::readFunction(Tokens RawHead, Tokens Body) {
     if (!Namespaces.contains(Head[Start - 2]))
       return; // A member of a class.
 
-  DeclaredFunction &Function = Functions.emplace_back();
+  DeclaredFunction &Function = Result.Functions.emplace_back();
   Tokens Specifiers = Head.take_front(Start);
   Function.Name = Scopes.back().Prefix + spell(Head.slice(Start, Open - Start));
   Function.IsKernel = llvm::is_contained(Specifiers, "__global__");
@@ -309,6 +398,213 @@ void FunctionFinder::readFunction(Tokens RawHead, Tokens Body) {
   Hidden.clear();
 }
 
-std::vector<DeclaredFunction> gpubench::findFunctions(StringRef Source) {
-  return FunctionFinder().run(tokenize(Source));
+void DeclarationFinder::inherit(Tokens Bases,
+                                DeclaredStructure &Structure) const {
+  // The lists could otherwise double at every step.
+  constexpr unsigned MaxInherited = 1024;
+  while (!Bases.empty()) {
+    Tokens Base = Bases.take_front(findOutermost(Bases, {","}));
+    Bases = Bases.drop_front(std::min(Base.size() + 1, Bases.size()));
+    const DeclaredStructure *Known =
+        Result.findStructure(spell(Base), Scopes.back().Prefix);
+    if (!Known)
+      continue;
+    Structure.MayVary |= Known->MayVary;
+    llvm::append_range(Structure.Members,
+                       ArrayRef(Known->Members).take_front(MaxInherited));
+    llvm::append_range(Structure.Aliases,
+                       ArrayRef(Known->Aliases).take_front(MaxInherited));
+  }
+}
+
+/// Gives the name under which it has stored the structure or enumeration, or
+/// nothing if \p RawHead does not start one.
+std::string DeclarationFinder::readStructure(Tokens RawHead, Tokens Body,
+                                             unsigned Depth,
+                                             const DeclaredStructure &Holder) {
+  constexpr unsigned MaxDepth = 16;
+  TokenList Storage = withoutAttributes(RawHead);
+  Tokens Head = Storage;
+  size_t Key = findOutermost(Head, {"struct", "class", "union", "enum"});
+  if (Key == Head.size() || Depth > MaxDepth ||
+      findOutermost(Head, {"(", "="}) != Head.size())
+    return "";
+
+  Tokens Rest = Head.drop_front(Key + 1);
+  Tokens Bases = Rest.drop_front(findOutermost(Rest, {":"}));
+  Tokens Names = Rest.drop_back(Bases.size()).take_until([](StringRef T) {
+    return T == "<" || T == "final";
+  });
+  std::string Name = Names.empty() ? "__unnamed" + std::to_string(NumUnnamed++)
+                                   : Names.back().str();
+  if (Head[Key] == "enum") {
+    addSynonym(Name, Bases.size() > 1 ? spell(Bases.drop_front()) : "unsigned");
+    return Name;
+  }
+
+  DeclaredStructure Structure{
+      .IsUnion = Head[Key] == "union",
+      .MayVary = StringRef(Body.front().begin(),
+                           Body.back().end() - Body.front().begin())
+                     .contains('#'),
+      .TemplateParameters = Holder.TemplateParameters,
+      .Aliases = Holder.Aliases};
+  if (size_t Template = findOutermost(Head, {"template"}); Template + 1 < Key)
+    Structure.TemplateParameters =
+        readParameters(inside(Head.drop_front(Template + 1)));
+  inherit(Bases, Structure);
+  std::string Prefix = Scopes.back().Prefix;
+  Scopes.push_back({Prefix + Name + "::"});
+  readMembers(inside(Body), Depth, Structure);
+  Scopes.pop_back();
+
+  std::vector<Declarations::Definition> &Namesakes = Result.Types[Name];
+  auto Earlier = llvm::find_if(
+      Namesakes, [&](const auto &Other) { return Other.Scope == Prefix; });
+  if (Earlier == Namesakes.end())
+    Namesakes.push_back({Prefix, "", std::move(Structure)});
+  else
+    Earlier->Structure.MayVary = true;
+  return Name;
+}
+
+void DeclarationFinder::readMembers(Tokens Body, unsigned Depth,
+                                    DeclaredStructure &Structure) {
+  while (!Body.empty()) {
+    if (Body.size() > 1 &&
+        isOneOf(Body[0], {"public", "protected", "private"})) {
+      Body = Body.drop_front(2);
+      continue;
+    }
+    size_t Length = findOutermost(Body, {";", "{"});
+    Tokens RawHead = Body.take_front(Length);
+    TokenList Head = withoutAttributes(RawHead);
+    Body = Body.drop_front(Length);
+    Tokens Braces = Body.empty() || Body[0] == ";"
+                        ? Tokens()
+                        : Body.take_front(groupLength(Body));
+    Body = Body.drop_front(Braces.size());
+    size_t Open = findOutermost(Head, {"(", "=", "operator"});
+    // The braces of a constructor's initializers come before its body.
+    bool IsFunction = (Open != Head.size() && Head[Open] != "=") ||
+                      (!Braces.empty() && (Head.empty() || Head[0] == ","));
+    // The body of a function needs no semicolon after it.
+    if (IsFunction && !Braces.empty())
+      continue;
+    Tokens Tail = Body.take_front(findOutermost(Body, {";"}));
+    Body = Body.drop_front(std::min(Tail.size() + 1, Body.size()));
+
+    std::string Type =
+        Braces.empty() ? ""
+                       : readStructure(RawHead, Braces, Depth + 1, Structure);
+    if (auto [Name, Meaning] = splitAlias(Head);
+        Braces.empty() && !Meaning.empty())
+      Structure.Aliases.push_back({spell(expandAliases(Meaning)), Name.str()});
+    if (IsFunction || Head.empty() ||
+        findOutermost(Head, {"static", "using", "typedef", "friend",
+                             "template"}) != Head.size())
+      continue;
+    if (Type.empty()) {
+      llvm::append_range(Head, Tail);
+      readDeclarators("", Head, Structure);
+    } else if (!Tail.empty() || Head.size() > 1 || Head[0] == "enum") {
+      readDeclarators(Type, withoutAttributes(Tail), Structure);
+    } else {
+      // The members of an anonymous structure or union are its owner's.
+      const DeclaredStructure &Inner = Result.Types[Type].back().Structure;
+      llvm::append_range(
+          Structure.Members,
+          ArrayRef(Inner.Members).take_front(Inner.IsUnion ? 1 : SIZE_MAX));
+    }
+  }
+}
+
+/// Reads a list such as "*A, B[2] = {}". Without a \p Type, it starts with one.
+void DeclarationFinder::readDeclarators(std::string Type, Tokens List,
+                                        DeclaredStructure &Structure) const {
+  while (!List.empty()) {
+    Tokens Item = List.take_front(findOutermost(List, {","}));
+    List = List.drop_front(std::min(Item.size() + 1, List.size()));
+    Item = Item.take_front(findOutermost(Item, {"="}));
+    size_t End = findOutermost(Item, {"[", ":"});
+    if (End == 0)
+      continue;
+    Tokens Prefix = Item.take_front(End - 1), Suffix = Item.drop_front(End);
+    bool IsBitField = !Suffix.empty() && Suffix[0] == ":";
+    if (Type.empty()) {
+      Tokens Base = Prefix.take_front(findOutermost(Prefix, {"*", "&"}));
+      Prefix = Prefix.drop_front(Base.size());
+      if (IsBitField && !endsWithName(Item.take_front(End))) {
+        Type = spell(Item.take_front(End));
+        continue;
+      }
+      if (Prefix.empty() && llvm::all_of(Base, [](StringRef T) {
+            return isQualifier(T) || T == "class";
+          }))
+        return; // It only declares a type.
+      Type = spell(expandAliases(Base));
+    }
+    if (!isIdentifier(Item[End - 1]))
+      continue;
+    DeclaredMember Member{Prefix.empty() ? Type : Type + " " + spell(Prefix),
+                          Item[End - 1].str(),
+                          {},
+                          Scopes.back().Prefix,
+                          IsBitField};
+    for (; !IsBitField && !Suffix.empty();
+         Suffix = Suffix.drop_front(groupLength(Suffix)))
+      Member.Bounds.push_back(spell(inside(Suffix)));
+    Structure.Members.push_back(std::move(Member));
+  }
+}
+
+Declarations::Declarations(StringRef Source, StringRef Path,
+                           ArrayRef<std::string> IncludeDirs) {
+  DeclarationFinder Finder(*this);
+  if (!Path.empty())
+    Finder.readHeaders(Source, Path, IncludeDirs);
+  for (DeclaredFunction &Function : Functions)
+    Function.IsIncluded = true;
+  Finder.run(tokenize(Source));
+}
+
+const Declarations::Definition *Declarations::lookUp(StringRef Type,
+                                                     StringRef Scope) const {
+  TokenList Names = findTypeName(Type);
+  auto Namesakes =
+      Names.empty() ? Types.end() : Types.find(Names.pop_back_val());
+  if (Namesakes == Types.end())
+    return nullptr;
+  std::string Qualifier;
+  for (StringRef Name : Names)
+    Qualifier += (Name + "::").str();
+  for (;; Scope = Scope.take_front(Scope.drop_back(2).rfind(':') + 1)) {
+    for (const Definition &Candidate : Namesakes->second)
+      if (Candidate.Scope == Scope.str() + Qualifier)
+        return &Candidate;
+    if (Scope.size() < 2)
+      break;
+  }
+  // A using-directive or a base may have brought it in.
+  return Namesakes->second.size() == 1 ? &Namesakes->second.front() : nullptr;
+}
+
+StringRef Declarations::resolve(StringRef Type, StringRef &Scope) const {
+  // Synonyms may lead in a circle.
+  constexpr unsigned MaxSteps = 8;
+  for (unsigned Step = 0; Step != MaxSteps; ++Step) {
+    const Definition *Alias = lookUp(Type, Scope);
+    if (!Alias || Alias->Synonym.empty())
+      break;
+    Type = Alias->Synonym;
+    Scope = Alias->Scope;
+  }
+  return Type;
+}
+
+const DeclaredStructure *Declarations::findStructure(StringRef Type,
+                                                     StringRef Scope) const {
+  Type = resolve(Type, Scope);
+  const Definition *Meaning = lookUp(Type, Scope);
+  return Meaning && Meaning->Synonym.empty() ? &Meaning->Structure : nullptr;
 }

@@ -5,11 +5,12 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Names the backends.
+/// Names the backends, and numbers the types of tensor maps.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "gpubench/Kernel/KernelCase.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace gpubench;
 
@@ -23,4 +24,15 @@ StringRef gpubench::toString(BackendKind Kind) {
     return "hip";
   }
   llvm_unreachable("unknown backend");
+}
+
+unsigned TensorMap::dataTypeOf(ElementType Type) {
+  using enum ElementType;
+  // In the order of CUtensorMapDataType.
+  constexpr ElementType Known[] = {U8,  U16, U32, I32, U64,
+                                   I64, F16, F32, F64, BF16};
+  const ElementType *Match = llvm::find(Known, Type);
+  if (Match == std::end(Known))
+    Match = llvm::find(Known, sizeOf(Type) == 1 ? U8 : U16);
+  return Match - Known;
 }

@@ -76,6 +76,8 @@ static ValueType classifyName(StringRef Name) {
     Name.consume_front(Vendor);
   if (std::optional<ElementType> Element = findScalar(Name))
     return {Element};
+  if (Name == "dim3")
+    return {U32, 3};
   if (Name.consume_front("cu") || Name.consume_front("hip")) {
     if (Name == "Complex" || Name == "FloatComplex")
       return {F32, 2};
@@ -180,5 +182,7 @@ ParameterType ParameterType::classify(StringRef Spelling) {
     Result.Element = Type.Element;
     Result.Lanes = Type.Lanes;
   }
+  Result.IsTensorMap = Value.size() == 1 && (Value[0] == "CUtensorMap" ||
+                                             Value[0] == "CUtensorMap_st");
   return Result;
 }

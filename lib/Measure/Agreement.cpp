@@ -11,10 +11,12 @@ using namespace gpubench;
 
 using ArgumentList = SmallVector<const Argument *>;
 
-static ArgumentList withoutScratch(ArrayRef<Argument> Args) {
+/// The arguments that state the problem. Groups and tensor maps only say how
+/// the kernel gets at those.
+static ArgumentList problemOf(ArrayRef<Argument> Args) {
   ArgumentList Result;
   for (const Argument &Arg : Args)
-    if (Arg.Use != Role::Scratch)
+    if (Arg.isScalar() || (Arg.isBuffer() && Arg.Use != Role::Scratch))
       Result.push_back(&Arg);
   return Result;
 }
@@ -43,8 +45,7 @@ SmallVector<OutputPair> gpubench::pairOutputs(ArrayRef<Argument> OwnArgs,
                                               const Workspace &Own,
                                               ArrayRef<Argument> OtherArgs,
                                               const Workspace &Other) {
-  ArgumentList Mine = withoutScratch(OwnArgs),
-               Theirs = withoutScratch(OtherArgs);
+  ArgumentList Mine = problemOf(OwnArgs), Theirs = problemOf(OtherArgs);
   if (Mine.size() != Theirs.size())
     return {};
   alignByName(Theirs, Mine);

@@ -7,6 +7,7 @@
 #include "gpubench/Measure/Bench.h"
 #include "Control.h"
 #include "gpubench/Record/CaseError.h"
+#include "gpubench/Sampling/Explanation.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/Units.h"
 #include "llvm/ADT/STLExtras.h"
@@ -23,6 +24,7 @@ struct Bench::Side {
   std::string Shortcut;
   /// Why its outputs are wrong beside those of its group, or empty.
   std::string Objection;
+  Insight Seen{Traits.Kernel};
 };
 
 Error Bench::configure(const MeasureOptions &NewOpts, bool CanRotate) {
@@ -67,6 +69,11 @@ void Bench::stopTimer() {
   Clock.reset();
 }
 
+void Bench::releaseCounters() {
+  if (Clock)
+    Clock->releaseCounters();
+}
+
 /// If it \p Renews, each launch gets new inputs and poisoned outputs.
 Expected<Measurement> Bench::sample(MutableArrayRef<Side> Sides, bool Renews) {
   OnStep("timing the kernel");
@@ -78,7 +85,8 @@ Expected<Measurement> Bench::sample(MutableArrayRef<Side> Sides, bool Renews) {
         {.Launch = [&S](uint64_t Calls) { return S.Subject.launch(Calls); },
          .MayPersistInCache = S.Traits.MayPersistInCache,
          .IsOpaque = S.Traits.IsOpaque,
-         .Probes = S.Traits.Probes});
+         .Probes = S.Traits.Probes,
+         .Kernels = S.Traits.IsOpaque ? &S.Seen.Kernels : nullptr});
     if (Renews && S.Outputs)
       Operations.back().Reset = [&S] { return S.Outputs->renew(); };
     else if (S.Traits.NeedsReset && !Opts.isSustained())
@@ -152,6 +160,23 @@ Error Bench::verify(MutableArrayRef<Side> Sides, Measurement &Taken) {
   return Error::success();
 }
 
+/// Reads the counters of launches like the timed ones, after all of those.
+Error Bench::count(Side &S, ArrayRef<std::string> Further) {
+  OnStep("reading the counters");
+  if (Error E = S.Outputs ? S.Outputs->rewind() : Error::success())
+    return E;
+  if (Error E = S.Subject.beginSampling())
+    return E;
+  Operation Op = S.Timed;
+  Op.Reset = nullptr;
+  if (S.Traits.NeedsReset)
+    Op.Reset = [&S] { return S.Subject.reset(); };
+  Error E =
+      Clock->count(Op, Cache, listCounters(Further)).moveInto(S.Seen.Counted);
+  S.Subject.endSampling();
+  return E;
+}
+
 Expected<std::vector<Record>> Bench::run(ArrayRef<Target *> Group,
                                          const Screening &Search) {
   // The first launch may compile or load code, which a tracer would slow down.
@@ -185,6 +210,10 @@ Expected<std::vector<Record>> Bench::run(ArrayRef<Target *> Group,
   if (!Taken->IsPruned)
     if (Error E = verify(Sides, *Taken))
       return E;
+  if (Opts.Counters && Search.IsFinal && !Taken->IsPruned)
+    for (Side &S : Sides)
+      if (Error E = count(S, *Opts.Counters))
+        return E;
 
   std::vector<Record> Records(Sides.size());
   for (auto [Index, S, R] : llvm::enumerate(Sides, Records)) {
@@ -192,8 +221,9 @@ Expected<std::vector<Record>> Bench::run(ArrayRef<Target *> Group,
       R.fail(ErrorKind::WrongResult, S.Objection);
       continue;
     }
-    R = summarize(*Taken, Index, S.Traits.Done,
-                  {Info, Used, Clock->traits(), Cache});
+    Setup Method{Info, Used, Clock->traits(), Cache};
+    R = summarize(*Taken, Index, S.Traits.Done, Method);
+    explain(R, S.Seen, S.Traits.Done, Method);
     if (Taken->IsPruned)
       markPruned(R, Search.LimitNs.value_or(0));
     if (!S.Shortcut.empty())

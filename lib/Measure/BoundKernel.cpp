@@ -5,8 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "BoundKernel.h"
-#include "llvm/ADT/STLExtras.h"
-#include <bit>
 
 using namespace gpubench;
 
@@ -14,38 +12,28 @@ Expected<BoundKernel> BoundKernel::create(const CompiledKernel &Code,
                                           const LaunchShape &Shape,
                                           ArrayRef<Argument> Args,
                                           Workspace &Space) {
-  static_assert(std::endian::native == std::endian::little,
-                "a narrow scalar is read from the start of its 64 bits");
-  BoundKernel Bound;
-  Bound.Space = &Space;
+  Expected<ArgumentBlock> Values = ArgumentBlock::create(Code, Args, Space);
+  if (!Values)
+    return Values.takeError();
+  Expected<ArgumentBlock> Rotated = ArgumentBlock::create(Code, Args, Space);
+  if (!Rotated)
+    return Rotated.takeError();
+  BoundKernel Bound(Space, std::move(*Values), std::move(*Rotated));
   if (Error E = Space.device().load(Code, Shape).moveInto(Bound.Kernel))
     return E;
-  const Workspace::Buffer *Buffer = Space.buffers().begin();
-  for (const Argument &Arg : Args)
-    Bound.Values.push_back(
-        Arg.isBuffer() ? reinterpret_cast<uintptr_t>((Buffer++)->Elements.Data)
-                       : encodeScalar(Arg.Value, Arg.Type));
-  for (auto [Place, Arg] : llvm::enumerate(Args))
-    if (Arg.isBuffer())
-      Bound.BufferPlaces.push_back(Place);
-  for (uint64_t &Value : Bound.Values)
-    Bound.Pointers.push_back(&Value);
   if (Code.IsEntry)
-    if (Error E =
-            Bound.runAlone([&] { return Bound.Kernel->setUp(Bound.Pointers); }))
+    if (Error E = Bound.runAlone(
+            [&] { return Bound.Kernel->setUp(Bound.Values.parameters()); }))
       return E;
   return Bound;
 }
 
 Error BoundKernel::launch(uint64_t Calls, Rotation &Sets) {
-  SmallVector<void *, 16> Args(Pointers.begin(), Pointers.end());
-  SmallVector<void *, 16> Addresses(BufferPlaces.size());
-  for (auto [Place, Address] : llvm::zip_equal(BufferPlaces, Addresses))
-    Args[Place] = static_cast<void *>(&Address);
   for (; Calls; --Calls, Sets.advance()) {
-    for (auto [Index, Address] : llvm::enumerate(Addresses))
-      Address = Sets.address(Index);
-    if (Error E = Kernel->launch(Args, 1))
+    if (Error E =
+            Rotated.pointTo([&](size_t Index) { return Sets.address(Index); }))
+      return E;
+    if (Error E = Kernel->launch(Rotated.parameters(), 1))
       return E;
   }
   return Error::success();

@@ -12,6 +12,7 @@
 #ifndef GPUBENCH_LIB_MEASURE_BOUNDKERNEL_H
 #define GPUBENCH_LIB_MEASURE_BOUNDKERNEL_H
 
+#include "ArgumentBlock.h"
 #include "Rotation.h"
 
 namespace gpubench {
@@ -26,7 +27,9 @@ public:
                                       ArrayRef<Argument> Args,
                                       Workspace &Space);
 
-  Error launch(uint64_t Calls) { return Kernel->launch(Pointers, Calls); }
+  Error launch(uint64_t Calls) {
+    return Kernel->launch(Values.parameters(), Calls);
+  }
   /// Launches each call on the next of \p Sets.
   Error launch(uint64_t Calls, Rotation &Sets);
 
@@ -35,21 +38,20 @@ public:
   Error runChecked(Poison Which);
 
   Workspace &workspace() const { return *Space; }
+  std::optional<Footprint> footprint() const { return Kernel->footprint(); }
 
 private:
-  BoundKernel() = default;
+  BoundKernel(Workspace &Space, ArgumentBlock Values, ArgumentBlock Rotated)
+      : Space(&Space), Values(std::move(Values)), Rotated(std::move(Rotated)) {}
 
   /// Calls \p Start on an idle device, as an entry's own streams do not wait
   /// for ours. Then waits, and checks the guard zones.
   Error runAlone(function_ref<Error()> Start);
 
   std::unique_ptr<LoadedKernel> Kernel;
-  Workspace *Space = nullptr;
-  /// Pointers point into Values, whose storage a move keeps in place.
-  std::vector<uint64_t> Values;
-  std::vector<void *> Pointers;
-  /// Where the address of each buffer is among Values.
-  std::vector<size_t> BufferPlaces;
+  Workspace *Space;
+  /// The first always points to the workspace's own buffers.
+  ArgumentBlock Values, Rotated;
 };
 
 } // namespace gpubench

@@ -1,5 +1,6 @@
 gpubench_add_library(Measure
   Agreement.cpp
+  ArgumentBlock.cpp
   Bench.cpp
   BoundKernel.cpp
   Control.cpp

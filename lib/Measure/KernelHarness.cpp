@@ -7,6 +7,7 @@
 #include "gpubench/Measure/KernelHarness.h"
 #include "Placements.h"
 #include "Verifier.h"
+#include "gpubench/Sampling/Explanation.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace gpubench;
@@ -103,14 +104,22 @@ Error KernelHarness::KernelTarget::prepare() {
 }
 
 TargetTraits KernelHarness::KernelTarget::traits() {
-  uint64_t TotalBytes = 0;
-  for (const Workspace::Buffer &B : Space->buffers())
+  uint64_t TotalBytes = 0, WrittenBytes = 0;
+  SmallVector<ElementType> Inputs;
+  for (const Workspace::Buffer &B : Space->buffers()) {
     TotalBytes += B.Arg.sizeBytes();
-  return {.Done = {Case.Bytes, Case.Flops, TotalBytes},
+    WrittenBytes += B.Arg.Use == Role::In ? 0 : B.Arg.sizeBytes();
+    if (B.Arg.Use == Role::In || B.Arg.Use == Role::InOut)
+      Inputs.push_back(B.Arg.Type);
+  }
+  return {.Done = {Case.Bytes, Case.Flops, TotalBytes, WrittenBytes,
+                   Case.FlopsType, inferFlopsType(Inputs).str(),
+                   Compiled.Kernel.MatrixType},
           .IsOpaque = Compiled.Kernel.IsEntry,
           .MayPersistInCache = Compiled.Kernel.MayPersistInCache,
           .NeedsReset = Space->needsRestoring(),
-          .SharesOutputs = Space.use_count() > 1};
+          .SharesOutputs = Space.use_count() > 1,
+          .Kernel = Kernel->footprint()};
 }
 
 Error KernelHarness::KernelTarget::beginSampling() {

@@ -14,8 +14,11 @@ Expected<Reference> Reference::create(const KernelCase &Case,
                                       const CompiledKernel &Code, Device &Home,
                                       Workspace &Space) {
   ArrayRef<Argument> Args = Case.referenceArgs();
-  for (auto [Own, Other] : llvm::zip_equal(Case.Args, Args))
-    if (Own.isBuffer() && Own.Use != Role::Scratch &&
+  auto BuffersOf = [](ArrayRef<Argument> List) {
+    return llvm::make_filter_range(List, std::mem_fn(&Argument::isBuffer));
+  };
+  for (auto [Own, Other] : llvm::zip(BuffersOf(Case.Args), BuffersOf(Args)))
+    if (Own.Use != Role::Scratch &&
         (Own.Type != Other.Type || Own.Count != Other.Count))
       return makeCaseError(ErrorKind::Launch,
                            "'" + Own.Name + "' has another type or size there");

@@ -24,10 +24,11 @@ public:
 
   Error prepare() override;
   TargetTraits traits() override {
-    return {.NeedsReset =
-                llvm::any_of(Launch.Buffers, [](const CapturedBuffer &B) {
-                  return B.IsWritten && B.IsRead;
-                })};
+    return {.NeedsReset = llvm::any_of(Launch.Buffers,
+                                       [](const CapturedBuffer &B) {
+                                         return B.IsWritten && B.IsRead;
+                                       }),
+            .Kernel = Kernel->footprint()};
   }
   Error reset() override { return restore(/*OnlyIfRead=*/true); }
   Error launch(uint64_t Calls) override {

@@ -26,4 +26,4 @@ endfunction()
 
 gpubench_embed_html(Output HTMLStyle.inc report.css)
 gpubench_embed_html(Output HTMLScript.inc text.js table.js charts.js sweeps.js
-  measurements.js main.js)
+  roofline.js measurements.js main.js)

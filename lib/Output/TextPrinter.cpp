@@ -158,6 +158,15 @@ Expected<std::vector<ColumnSlot>> TextPrinter::measure(ArrayRef<Column> Columns,
   return Slots;
 }
 
+static std::string describeHidden(ArrayRef<StringRef> Headers) {
+  // An imported profile has hundreds of columns.
+  constexpr size_t MostNamed = 12;
+  std::string Text = llvm::join(Headers.take_front(MostNamed), ", ");
+  if (Headers.size() > MostNamed)
+    Text += " and " + std::to_string(Headers.size() - MostNamed) + " more";
+  return "(too narrow to show " + Text + ")";
+}
+
 Error TextPrinter::table(ArrayRef<Column> Columns, RowSource Rows) {
   Expected<std::vector<ColumnSlot>> Slots = measure(Columns, Rows);
   if (!Slots || Slots->empty())
@@ -172,8 +181,7 @@ Error TextPrinter::table(ArrayRef<Column> Columns, RowSource Rows) {
   if (Error E = Rows([&](ArrayRef<Cell> Row) { printRow(*Slots, Row); }))
     return E;
   if (!Hidden.empty())
-    printWrapped(
-        {"(too narrow to show " + llvm::join(Hidden, ", ") + ")", Tone::Faint});
+    printWrapped({describeHidden(Hidden), Tone::Faint});
   return Error::success();
 }
 

@@ -84,7 +84,8 @@ bool Sweep::isResult(StringRef Variable) const {
        })))
     return true;
   return Variable.starts_with("context.") || Variable.starts_with("metrics.") ||
-         Variable == "status" || isMeasuredMetric(Variable);
+         Variable == "status" || Variable == "diagnosis.limit" ||
+         isMeasuredMetric(Variable);
 }
 
 bool Sweep::reads(StringRef Path) const {

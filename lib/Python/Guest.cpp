@@ -12,7 +12,7 @@ using namespace gpubench::python;
 
 Guest::Guest(std::unique_ptr<Child> Process, const WorkerPlace &Place)
     : Process(std::move(Process)), Place(Place) {
-  postAhead(Open{&Place.Dev != &Place.Host});
+  postAhead(Open{Place.Dev.info().Backend});
 }
 
 Error Guest::catchUp() {
@@ -48,8 +48,7 @@ static Zygote::Options zygoteOptions(const WorkerPlace &Place,
   Zygote::Options Opts{Interpreter.str(), Place.Directory};
   llvm::append_range(Opts.Environment, Place.Variables);
   // The host's clock would not wait for work on a GPU.
-  if (&Place.Dev == &Place.Host)
-    Opts.Environment.emplace_back("CUDA_VISIBLE_DEVICES", "");
+  Opts.HidesGPUs = &Place.Dev == &Place.Host;
   return Opts;
 }
 

@@ -19,6 +19,8 @@ public:
   TimerTraits traits() const override { return Traits; }
   Expected<Batch> take(ArrayRef<const Operation *> Order,
                        const BatchPlan &Plan) override;
+  Expected<Counts> count(const Operation &Op, CacheMode Cache,
+                         ArrayRef<std::string> Names) override;
   Expected<Batch> rest(double Seconds) override { return Local->rest(Seconds); }
   double readPowerShare() override { return Local->readPowerShare(); }
   std::unique_ptr<PowerMeter> startPowerMeter() override {
@@ -51,9 +53,23 @@ Expected<Batch> RelayTimer::take(ArrayRef<const Operation *> Order,
       return E;
     if (Error E = Op.Launch(Op.CallsPerSample))
       return E;
+    if (Op.Kernels)
+      for (const KernelRuns &Runs : Link.Kernels)
+        Op.Kernels->add(Runs);
     Order = Order.drop_front(Count);
   }
   return std::move(Link.Taken);
+}
+
+Expected<Counts> RelayTimer::count(const Operation &Op, CacheMode Cache,
+                                   ArrayRef<std::string> Names) {
+  Link.Wanted = {
+      .Clock = Remote, .Plan = {Cache}, .NumSamples = 0, .Counters = Names};
+  if (Error E = Op.Reset ? Op.Reset() : Error::success())
+    return E;
+  if (Error E = Op.Launch(1))
+    return E;
+  return std::move(Link.Counted);
 }
 
 std::unique_ptr<Timer> python::createRelayTimer(Relay &Link,

@@ -23,6 +23,9 @@ struct Relay {
   Take Wanted;
   /// Where it adds them.
   Batch Taken;
+  /// The rest of what the latest launch has brought.
+  std::vector<KernelRuns> Kernels;
+  Counts Counted;
 };
 
 /// \p Local, a timer of the judge's on the same device, does all but take

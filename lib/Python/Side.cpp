@@ -6,7 +6,7 @@
 
 #include "Side.h"
 #include "Examiner.h"
-#include "gpubench/Guest/KernelShares.h"
+#include "gpubench/Sampling/Explanation.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace gpubench;
@@ -114,7 +114,14 @@ bool Side::staysOnHost() const {
 }
 
 TargetTraits Side::traits() {
-  return {.Done = {Case.Bytes, Case.Flops},
+  SmallVector<ElementType> Inputs;
+  for (const Array &A : Own->loaded().Inputs)
+    if (A.OnGPU)
+      Inputs.push_back(A.type());
+  return {.Done = {.Bytes = Case.Bytes,
+                   .Flops = Case.Flops,
+                   .FlopsType = Case.FlopsType,
+                   .InputType = inferFlopsType(Inputs).str()},
           .IsOpaque = true,
           .NeedsReset = posed().changesArguments(),
           .SharesOutputs =
@@ -125,7 +132,6 @@ TargetTraits Side::traits() {
 Error Side::beginSampling() {
   BeginsCase = true;
   HasFixedInputs = !isInTask();
-  KernelsNs = {};
   if (isInTask()) {
     Shared->Timed.abandon();
     return Error::success();
@@ -193,8 +199,8 @@ Error Side::launch(uint64_t Calls) {
   Batch &All = Context.Link.Taken;
   llvm::append_range(All.Samples, Result->Samples.Samples);
   All.State.merge(Result->Samples.State);
-  for (const auto &[Name, Ns] : Result->Kernels)
-    addKernelTime(KernelsNs, Name, Ns.getNumber().value_or(0));
+  Context.Link.Kernels = std::move(Result->Kernels);
+  Context.Link.Counted = Result->Counted.value_or(Counts());
   return Error::success();
 }
 
@@ -304,8 +310,6 @@ void Side::annotate(Record &R) const {
   R.Context.set("verified", !isCheckable()   ? "none"
                             : Case.Reference ? "reference"
                                              : "self");
-  if (!KernelsNs.empty())
-    R.Context.set("kernels", describeKernelShares(KernelsNs));
   llvm::append_range(R.Warnings, Warnings);
 
   if (!Case.Reference && posed().numNotFinite())

@@ -86,7 +86,6 @@ private:
   std::optional<Feed> NextFeed;
   std::optional<Outlet> NextOutlet;
   bool BeginsCase = false, HasFixedInputs = false;
-  ScalarMap KernelsNs;
   std::vector<Warning> Warnings;
 };
 

@@ -52,6 +52,11 @@ Error Zygote::start() {
       .Environment = Opts.Environment,
       .NewGroup = true,
       .Descriptors = {{Null.get(), STDIN_FILENO}}};
+  if (Opts.HidesGPUs) {
+    Start.Environment.emplace_back("CUDA_VISIBLE_DEVICES", "");
+    // Some versions of HIP take an empty mask for no mask.
+    Start.Environment.emplace_back("HIP_VISIBLE_DEVICES", "-1");
+  }
   if (Opts.Compiles)
     for (int Stream : {STDOUT_FILENO, STDERR_FILENO})
       Start.Descriptors.emplace_back(Null.get(), Stream);

@@ -67,8 +67,7 @@ void gpubench::summarizeByMedian(Metric &M) {
 }
 
 static bool lacks(Record &R, const Twine &What) {
-  auto IsSaid = [](const Warning &W) { return W.Code == "samples-missing"; };
-  if (llvm::none_of(R.Warnings, IsSaid))
+  if (!R.hasWarning("samples-missing"))
     R.warn("samples-missing", "the value was kept, for lack of " + What);
   return false;
 }
@@ -91,9 +90,9 @@ static bool countCycles(Record &R) {
 
 bool gpubench::followsTime(const Metric &M) {
   return M.Samples.empty() &&
-         llvm::is_contained(
-             {"bandwidth", "bandwidth_utilization", "flops", "throughput"},
-             M.Name);
+         llvm::is_contained({"bandwidth", "bandwidth_utilization", "flops",
+                             "flops_utilization", "throughput"},
+                            M.Name);
 }
 
 bool gpubench::recenter(Record &R, const Center &Wanted) {

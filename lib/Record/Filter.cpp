@@ -25,6 +25,8 @@ static Scalar findVariable(const Record &R, StringRef Name) {
     return R.Name;
   if (Name == "status")
     return toString(R.State);
+  if (Name == "diagnosis.limit")
+    return R.Why ? Scalar(R.Why->Limit) : Scalar();
   if (const Scalar *Param = R.Params.find(Name))
     return *Param;
   if (Name.consume_front("context."))

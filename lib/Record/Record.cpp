@@ -69,6 +69,11 @@ void Record::warn(StringRef Code, const Twine &Message) {
   Warnings.push_back({Code.str(), Message.str()});
 }
 
+bool Record::hasWarning(StringRef Code) const {
+  return llvm::any_of(Warnings,
+                      [&](const Warning &W) { return W.Code == Code; });
+}
+
 std::string gpubench::describeCase(StringRef Name, const ScalarMap &Params) {
   if (Params.empty())
     return Name.str();

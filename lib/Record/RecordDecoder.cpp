@@ -38,6 +38,7 @@ private:
   void readSamples(const Member &Samples, Metric &Into);
   Failure readFailure(const Member &Object);
   Warning readWarning(const Node &Object);
+  void readDiagnosis(const Member &Object, Record &R);
 
   void keep(const Member &M, ExtraFields &Into) {
     Into.push_back({M.key().str(), json::toCompactText(M.Value, Source)});
@@ -231,6 +232,25 @@ Warning Decoder::readWarning(const Node &Object) {
   return Item;
 }
 
+/// The key was free for users' own values when the format was released, so
+/// anything else under it is passed on.
+void Decoder::readDiagnosis(const Member &Object, Record &R) {
+  Diagnosis Why;
+  for (const Member &M : Object.Value.members()) {
+    StringRef Text = M.Value.getString().value_or("");
+    if (M.key() == "limit" && !Text.empty())
+      Why.Limit = Text;
+    else if (M.key() == "message" && !Text.empty())
+      Why.Message = Text;
+    else
+      keep(M, Why.Extra);
+  }
+  if (Why.Limit.empty() || Why.Message.empty())
+    keep(Object, R.Extra);
+  else
+    R.Why = std::move(Why);
+}
+
 void Decoder::readField(const Member &M, Record &R) {
   StringRef Key = M.key();
   if (Key == "name") {
@@ -251,6 +271,8 @@ void Decoder::readField(const Member &M, Record &R) {
   } else if (Key == "warnings") {
     for (const Node &Item : array(M))
       R.Warnings.push_back(readWarning(Item));
+  } else if (Key == "diagnosis") {
+    readDiagnosis(M, R);
   } else if (Key == "kind") {
     R.Kind = string(M);
   } else if (Key != "gpubench") {

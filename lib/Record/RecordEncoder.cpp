@@ -125,6 +125,15 @@ static void writeWarnings(json::Writer &W, ArrayRef<Warning> Warnings) {
   W.endArray();
 }
 
+static void writeDiagnosis(json::Writer &W, const Diagnosis &Why) {
+  W.key("diagnosis");
+  W.beginObject();
+  writeString(W, "limit", Why.Limit);
+  writeString(W, "message", Why.Message);
+  writeExtraFields(W, Why.Extra);
+  W.endObject();
+}
+
 void gpubench::writeRecord(json::Writer &W, const Record &R) {
   if (!R.Verbatim.empty()) {
     W.raw(R.Verbatim);
@@ -147,6 +156,8 @@ void gpubench::writeRecord(json::Writer &W, const Record &R) {
   writeContext(W, R);
   if (!R.Warnings.empty())
     writeWarnings(W, R.Warnings);
+  if (R.Why)
+    writeDiagnosis(W, *R.Why);
   writeExtraFields(W, R.Extra);
   W.endObject();
 }

@@ -25,8 +25,7 @@ void gpubench::warnOfSpread(Record &R, double Tick) {
   const Metric *M = R.primaryMetric();
   if (!M || M->Value <= 0 ||
       M->Stddev.value_or(M->Value) < HarmlessDeviation * M->Value ||
-      llvm::any_of(R.Warnings,
-                   [](const Warning &W) { return W.Code == "noisy"; }))
+      R.hasWarning("noisy"))
     return;
 
   double Deviation = M->Stddev.value_or(0), Range = 0, Low = M->Value;

@@ -82,6 +82,8 @@ static void writeRow(json::Writer &W, const Comparison &C,
     if (!Candidate.Rank && &C == &Results.decidingCase(Candidate))
       W.member("exclusion", describeExclusion(C));
   }
+  if (!C.AlsoChanged.empty())
+    W.member("alsoChanged", describeChanges(C.AlsoChanged));
   W.key("params");
   writePagePairs(W, C.Params);
   W.key("histogram");
@@ -95,6 +97,8 @@ static void writeRow(json::Writer &W, const Comparison &C,
 static std::vector<std::string> plainCells(const Comparison &C,
                                            const Report &Results) {
   const GroupSummary &Group = Results.Groups[C.Group];
+  std::string Notes = describeCauses(C);
+  Notes.insert(0, C.Reason + (C.Reason.empty() || Notes.empty() ? "" : "; "));
   if (Results.isRanking())
     return {Group.Rank ? std::to_string(*Group.Rank) : "",
             Group.Name,
@@ -102,14 +106,14 @@ static std::vector<std::string> plainCells(const Comparison &C,
             toString(C.Result).str(),
             describeSpeedup(speedupOf(C.Change, C.Direction)),
             describeSpeedupBounds(speedupBounds(C.Bounds, C.Direction)),
-            C.Reason};
+            Notes};
   return {describeCase(displayName(C), C.Params),
           Group.Name,
           toString(C.Result).str(),
           describeValue(C.Base.Value, C.Unit),
           describeValue(C.New.Value, C.Unit),
           describeChangeOf(C),
-          C.Reason};
+          Notes};
 }
 
 void gpubench::printHTMLReport(raw_ostream &OS, const Report &Results) {

@@ -98,6 +98,19 @@ static void putRejection(json::Writer &W, const Comparison &C) {
         {{"kind", C.Rejection->kindName()}, {"message", C.Rejection->Message}});
 }
 
+static void putCauses(json::Writer &W, const Comparison &C) {
+  if (!C.AlsoChanged.empty())
+    putList(W, "also_changed", C.AlsoChanged, [&](const FigureChange &Change) {
+      W.member("metric", Change.Subject->Name);
+      W.member("unit", Change.Subject->Unit);
+      W.member("base", Change.Base);
+      W.member("new", Change.New);
+    });
+  if (C.Why)
+    putMap(W, "diagnosis",
+           {{"limit", C.Why->Limit}, {"message", C.Why->Message}});
+}
+
 static void beginRecord(json::Writer &W, StringRef Kind) {
   W.beginObject();
   W.member("gpubench", RecordVersion);
@@ -128,6 +141,7 @@ void gpubench::writeComparison(json::Writer &W, const Comparison &C,
   if (C.Basis != Method::None)
     W.member("method", toString(C.Basis));
   putText(W, "reason", C.Reason);
+  putCauses(W, C);
   if (!C.Series.empty())
     putHistory(W, C);
   if (!C.Warnings.empty())

@@ -74,6 +74,8 @@ static SmallVector<std::string> describe(const Comparison &C) {
   if (Lines.empty())
     Lines.emplace_back();
   Lines.front().insert(0, toString(C.Result).str() + ": ");
+  if (std::string Causes = describeCauses(C); !Causes.empty())
+    Lines.push_back(std::move(Causes));
   for (const HistoryStep &Step : C.Steps)
     Lines.push_back("step: " + describeStep(C, Step));
   for (const Warning &W : C.Warnings)

@@ -21,7 +21,7 @@
 using namespace gpubench;
 
 static constexpr Column::Kind Text = Column::Kind::Text,
-                              Figure = Column::Kind::Figure;
+                              Number = Column::Kind::Figure;
 
 static ScalarMap findSharedParams(ArrayRef<Comparison> Cases) {
   ScalarMap Shared;
@@ -194,15 +194,15 @@ void ReportSections::printGroups(TextPrinter &Out, size_t Limit) const {
     Rows.push_back(groupRow(Group, ShowsDoubt));
   Out.table({{"group"},
              {"verdict"},
-             {"geomean", Figure},
-             {"90% interval", Figure, 4},
-             {"wins", Figure},
-             {"losses", Figure},
-             {"ties", Figure},
-             {"inconclusive", Figure, 1},
-             {"base", Figure},
-             {"new", Figure},
-             {"coverage", Figure}},
+             {"geomean", Number},
+             {"90% interval", Number, 4},
+             {"wins", Number},
+             {"losses", Number},
+             {"ties", Number},
+             {"inconclusive", Number, 1},
+             {"base", Number},
+             {"new", Number},
+             {"coverage", Number}},
             Rows);
   if (Groups.size() > Limit)
     printOmission(Out, countOf(Groups.size() - Limit, "more group"), "jsonl");
@@ -261,13 +261,13 @@ void ReportSections::printCases(TextPrinter &Out, CaseList Cases,
              {"group"},
              {"case"},
              {"metric", Text, 4},
-             {isHistory() ? "first" : "base", Figure, 3},
-             {isHistory() ? "last" : "new", Figure, 2},
-             {"change", Figure},
-             {"90% interval", Figure, isHistory() ? 4U : 1U},
-             {"trend", Figure, 1},
+             {isHistory() ? "first" : "base", Number, 3},
+             {isHistory() ? "last" : "new", Number, 2},
+             {"change", Number},
+             {"90% interval", Number, isHistory() ? 4U : 1U},
+             {"trend", Number, 1},
              {"steps"},
-             {"creep", Figure, 4},
+             {"creep", Number, 4},
              {"warnings", Text, 5}},
             Rows);
   SmallVector<std::string> Omitted;
@@ -293,12 +293,17 @@ void ReportSections::printRemarks(TextPrinter &Out, size_t Limit) const {
   OrderedByText<Topic> Topics;
   auto All = llvm::concat<const Comparison *const>(Changed, Unchanged);
   for (const Comparison *C : All) {
-    if (C->Reason.empty())
+    if (C->Reason.empty() && C->AlsoChanged.empty() && !C->Why)
       continue;
     Cell Label = verdictCell(C->Result);
     Topics[Label.Text].Shade = Label.Shade;
-    Topics[Label.Text].Messages[C->Reason].push_back(C);
+    if (!C->Reason.empty())
+      Topics[Label.Text].Messages[C->Reason].push_back(C);
   }
+  // These come second, as the reasons ask for action.
+  for (const Comparison *C : All)
+    if (std::string Causes = describeCauses(*C); !Causes.empty())
+      Topics[verdictCell(C->Result).Text].Messages[Causes].push_back(C);
   for (const Comparison *C : All)
     for (const Warning &W : C->Warnings)
       // A ranking says that once for each task.

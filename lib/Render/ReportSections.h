@@ -37,7 +37,7 @@ public:
   /// What was compared, what stands in the gate's way, and the groups.
   void printOverview(TextPrinter &Out, size_t Limit) const;
   void printCases(TextPrinter &Out, CaseList Cases, size_t Limit) const;
-  /// The reasons and warnings of all cases, identical ones once.
+  /// The reasons, causes and warnings of all cases, identical ones once.
   void printRemarks(TextPrinter &Out, size_t Limit) const;
   void printNotes(TextPrinter &Out, size_t Limit) const;
 

@@ -130,6 +130,14 @@ bool gpubench::isMoreUrgent(const Comparison *A, const Comparison *B) {
   return Rank(A) < Rank(B);
 }
 
+std::string gpubench::describeCauses(const Comparison &C) {
+  std::string Text = describeChanges(C.AlsoChanged);
+  if (C.Why)
+    Text +=
+        (Text.empty() ? "the new side " : "; the new side ") + C.Why->Message;
+  return Text;
+}
+
 std::string gpubench::describeExclusion(const Comparison &C) {
   return summarizeMessage(C.Rejection ? C.Rejection->Message : C.Reason);
 }

@@ -38,6 +38,9 @@ std::string displayName(const Comparison &C);
 /// total, by how far they have moved it.
 bool isMoreUrgent(const Comparison *A, const Comparison *B);
 
+/// What else has changed and what limits the new side, or else nothing.
+std::string describeCauses(const Comparison &C);
+
 /// In one line, why \p C keeps its candidate out of the ranking.
 std::string describeExclusion(const Comparison &C);
 /// Which candidates \p Share is of: "best", "sample 0" or the group's keys.

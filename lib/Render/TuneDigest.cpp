@@ -35,6 +35,12 @@ TrialDigest::TrialDigest(const Attempt &Trial)
       break;
     }
   }
+  if (!Trial.Records.empty()) {
+    const Record &First = Trial.Records.front();
+    Occupancy = figure::Occupancy.of(First);
+    if (First.Why)
+      Limit = First.Why->Limit;
+  }
   if (std::isfinite(Cost))
     Value = IsHigherBetter ? 1 / Cost : Cost;
 }
@@ -106,6 +112,38 @@ static void appendGain(std::vector<Cell> &Lines, const Report &Gain) {
     Lines.push_back(describeGain("At " + Problem.Params.str(), Problem));
 }
 
+/// "At n=1024: " if \p R is one of several problems of \p Trial.
+static std::string describePlace(const Attempt &Trial, const Record &R) {
+  ScalarMap Problem = R.Params;
+  for (const std::string &Name : llvm::make_first_range(Trial.Config))
+    Problem.erase(Name);
+  return Trial.Records.size() > 1 ? "At " + Problem.str() + ": " : "";
+}
+
+/// For each problem, what the winner has changed and what limits it.
+static void appendCauses(std::vector<Cell> &Lines,
+                         ArrayRef<Finalist> Finalists) {
+  const Attempt &Winner = Finalists.front().Result;
+  const Finalist *Defaults =
+      llvm::find_if(Finalists, std::mem_fn(&Finalist::IsDefault));
+  ArrayRef<Record> Bases;
+  if (Defaults != Finalists.end())
+    Bases = Defaults->Result.Records;
+  for (auto [Index, R] : llvm::enumerate(Winner.Records)) {
+    SmallVector<std::string, 2> Sentences;
+    if (Index < Bases.size()) {
+      Profile Base(Bases[Index]), New(R);
+      if (auto Changes = Profile::findChanges(&Base, &New); !Changes.empty())
+        Sentences.push_back("From the defaults to the winner: " +
+                            describeChanges(Changes) + ".");
+    }
+    if (R.Why)
+      Sentences.push_back("The winner " + R.Why->Message + ".");
+    if (!Sentences.empty())
+      Lines.push_back({describePlace(Winner, R) + llvm::join(Sentences, " ")});
+  }
+}
+
 std::vector<Cell> TuneDigest::conclusions() const {
   if (!Result)
     return {
@@ -123,6 +161,7 @@ std::vector<Cell> TuneDigest::conclusions() const {
     Lines.push_back({"Nothing beat the defaults."});
   else if (Result->Gain)
     appendGain(Lines, *Result->Gain);
+  appendCauses(Lines, Result->Finalists);
 
   if (size_t NumTied = llvm::count_if(
           Result->Finalists, [](const Finalist &F) { return F.IsTied; }))
@@ -131,11 +170,7 @@ std::vector<Cell> TuneDigest::conclusions() const {
              " cannot be told apart from the winner, and may be as good.",
          Tone::Caution});
   for (const Record &R : Winner.Result.Records) {
-    ScalarMap Problem = R.Params;
-    for (const std::string &Name : llvm::make_first_range(Fresh.Config))
-      Problem.erase(Name);
-    std::string Place =
-        Winner.Result.Records.size() > 1 ? "At " + Problem.str() + ": " : "";
+    std::string Place = describePlace(Winner.Result, R);
     for (const Warning &Doubt : R.Warnings)
       Lines.push_back(
           {Place + Doubt.Code + ": " + Doubt.Message, Tone::Caution});

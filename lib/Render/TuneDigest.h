@@ -29,6 +29,9 @@ struct TrialDigest {
   /// The geometric mean of the primary metrics. Absent for a failure.
   std::optional<double> Value;
   std::string MetricName, Unit;
+  /// Those of the first problem, where they are known.
+  std::optional<double> Occupancy;
+  std::string Limit;
   bool IsHigherBetter = false;
   bool IsReused;
   double Cost;
@@ -47,7 +50,8 @@ struct TuneDigest {
 
   /// "40 trials: 30 ok, 8 pruned, 2 failed (2 compile)".
   std::string counts() const;
-  /// The winner, its gain and how sure that is, or why there is none.
+  /// The winner, its gain, how sure that is and what explains it, or why there
+  /// is none.
   std::vector<Cell> conclusions() const;
 };
 

@@ -27,6 +27,10 @@ static void writeTrial(json::Writer &W, const TrialDigest &Trial) {
     W.member("message", Trial.Message);
   if (Trial.Value)
     W.member("value", *Trial.Value);
+  if (Trial.Occupancy)
+    W.member("occupancy", *Trial.Occupancy);
+  if (!Trial.Limit.empty())
+    W.member("limit", Trial.Limit);
 }
 
 static void writeFinalists(json::Writer &W, const TuneResult &Result) {

@@ -1,6 +1,7 @@
 gpubench_add_library(Report
   CSVCell.cpp
   CSVLayout.cpp
+  DiagnosisTable.cpp
   Export.cpp
   GoogleBenchmarkLayout.cpp
   HTMLSink.cpp
@@ -13,5 +14,5 @@ gpubench_add_library(Report
   TableLayout.cpp
   TritonDirectory.cpp
   TritonLayout.cpp
-  DEPENDS Output Record
+  DEPENDS Analysis Output Record
   )

@@ -126,6 +126,11 @@ static void visitOutcome(const Record &R, CellVisitor Visit) {
     Visit({Section::Outcome, "error.message"}, R.Reason->Message);
     visitExtra({Section::Outcome, "error.extra"}, R.Reason->Extra, Visit);
   }
+  if (R.Why) {
+    Visit({Section::Outcome, "diagnosis.limit"}, R.Why->Limit);
+    Visit({Section::Outcome, "diagnosis.message"}, R.Why->Message);
+    visitExtra({Section::Outcome, "diagnosis.extra"}, R.Why->Extra, Visit);
+  }
   for (auto [Index, W] : llvm::enumerate(R.Warnings)) {
     std::string Prefix = "warnings." + std::to_string(Index + 1);
     Visit({Section::Warning, Prefix + ".code"}, W.Code);
@@ -151,8 +156,8 @@ static void visitCells(const Record &R, CellVisitor Visit) {
 /// Whether \p Name can be a header by itself without being misread.
 static bool isPlainName(StringRef Name) {
   static constexpr StringLiteral Reserved[] = {
-      "name",   "status",  "kind",    "primary", "error",   "warnings",
-      "params", "metrics", "context", "extra",   "gpubench"};
+      "name",   "status",  "kind",    "primary", "error",    "warnings",
+      "params", "metrics", "context", "extra",   "gpubench", "diagnosis"};
   return !Name.empty() && !llvm::isDigit(Name.front()) &&
          llvm::all_of(Name,
                       [](char C) { return llvm::isAlnum(C) || C == '_'; }) &&

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "HTMLSink.h"
+#include "gpubench/Analysis/Figures.h"
 #include "gpubench/Output/HTMLPage.h"
 #include "gpubench/Record/RecordJSON.h"
 #include "gpubench/Record/Traces.h"
@@ -20,7 +21,7 @@
 
 using namespace gpubench;
 
-static std::string describeProblems(const Record &R) {
+static std::string describeNotes(const Record &R) {
   SmallVector<std::string> Parts;
   if (R.Reason)
     Parts.push_back((R.Reason->kindName() + ": " +
@@ -28,7 +29,20 @@ static std::string describeProblems(const Record &R) {
                         .str());
   for (const Warning &Item : R.Warnings)
     Parts.push_back(Item.Code + ": " + Item.Message);
+  if (R.Why)
+    Parts.push_back("it " + R.Why->Message);
   return llvm::join(Parts, "; ");
+}
+
+static void writeFigureNames(json::Writer &W) {
+  W.beginObject();
+  W.key("figures");
+  W.beginArray();
+  for (const Figure *Known :
+       llvm::concat<const Figure *const>(FootprintFigures, CountedFigures))
+    W.string(Known->Name);
+  W.endArray();
+  W.endObject();
 }
 
 static void writeRow(json::Writer &W, Record R) {
@@ -67,7 +81,7 @@ public:
                  {describeCase(displayName(R), R.Params),
                   R.Kind.empty() ? toString(R.State).str() : R.Kind, R.Primary,
                   HasValue ? formatQuantity(Primary->Value, Primary->Unit) : "",
-                  describeProblems(R)},
+                  describeNotes(R)},
                  [&](json::Writer &W) { writeRow(W, R); });
     return Durable ? Out->commit() : Out->check();
   }
@@ -86,7 +100,7 @@ private:
               {.Kind = "measurements",
                .Title = "Measurements",
                .Columns = {"case", "status", "metric", "value", "notes"}},
-              [](json::Writer &W) { W.scalar({}); });
+              writeFigureNames);
   }
 
   std::unique_ptr<OutputFile> Out;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "RecordColumns.h"
+#include "gpubench/Analysis/Figures.h"
 #include "gpubench/Record/Tasks.h"
 #include "gpubench/Record/Traces.h"
 #include "gpubench/Support/Units.h"
@@ -58,6 +59,7 @@ static constexpr RateMetric Rates[] = {
     {"bandwidth", "bandwidth", Rate},
     {"bandwidth_utilization", "of peak", Share},
     {"flops", "flops", Rate},
+    {figure::FlopsUtilization.Name, "of peak", Share},
     {"throughput", "throughput", Rate},
     {"energy", "energy", Rate},
     {"power", "power", Share}};
@@ -78,10 +80,21 @@ static Column shape(StringRef Header, Column::Kind Content, Rank DropRank) {
   return {Header.str(), Content, DropRank, /*IsMinor=*/DropRank >= Count};
 }
 
-/// The primary metric, or the first if the record names none.
+/// The primary metric or, if the record names none, the first that is not there
+/// to explain another.
 static const Metric *leadMetric(const Record &R) {
-  const Metric *Primary = R.primaryMetric();
-  return Primary || R.Metrics.empty() ? Primary : &R.Metrics.front();
+  if (const Metric *Primary = R.primaryMetric())
+    return Primary;
+  auto First = llvm::find_if(
+      R.Metrics, [](const Metric &M) { return !findFigure(M.Name); });
+  return First == R.Metrics.end() ? nullptr : &*First;
+}
+
+/// Whether \p M is called unit__counter, and is not one of the hundreds that an
+/// imported profile has.
+static bool isNamedCounter(const Record &R, const Metric &M) {
+  auto [Unit, Counter] = StringRef(M.Name).split("__");
+  return !Unit.empty() && !Counter.empty() && !R.Context.find("source_format");
 }
 
 static std::string scalarText(const ScalarMap &Map, StringRef Key) {
@@ -137,10 +150,11 @@ static Cell resultCell(const Record &R, const Metric *M) {
   return {Text, toneOf(R)};
 }
 
-static Cell notesCell(const Record &R) {
+Cell RecordColumns::notesCell(const Record &R) const {
   SmallVector<StringRef> Words = {R.Kind, failureCause(R)};
   for (const Warning &W : R.Warnings)
-    Words.push_back(W.Code);
+    if (!isShared(W))
+      Words.push_back(W.Code);
   llvm::erase(Words, "");
   return {llvm::join(Words, ", "), toneOf(R)};
 }
@@ -160,23 +174,49 @@ void RecordColumns::observeParams(const ScalarMap &Map) {
   }
 }
 
+static bool hasWarning(ArrayRef<Warning> Warnings, const Warning &Wanted) {
+  return llvm::any_of(Warnings, [&](const Warning &W) {
+    return W.Code == Wanted.Code && W.Message == Wanted.Message;
+  });
+}
+
+void RecordColumns::observeWarnings(ArrayRef<Warning> Warnings) {
+  if (NumMeasured++ == 0)
+    SharedWarnings = Warnings;
+  llvm::erase_if(SharedWarnings,
+                 [&](const Warning &W) { return !hasWarning(Warnings, W); });
+}
+
+bool RecordColumns::isShared(const Warning &W) const {
+  return NumMeasured > 1 && hasWarning(SharedWarnings, W);
+}
+
 void RecordColumns::observe(const Record &R) {
   observeParams(R.Params);
+  if (R.State == Status::Ok)
+    observeWarnings(R.Warnings);
+  const Metric *Lead = leadMetric(R);
   for (auto [C, Seen] : llvm::zip_equal(Conditions, Agreements)) {
     std::string Text = conditionText(R, C.Name);
     // A case that was not measured has no conditions to differ in.
-    if (Text.empty() && R.Metrics.empty())
+    if (Text.empty() && !Lead)
       continue;
     Seen.Varies |= Seen.Value && *Seen.Value != Text;
     Seen.Value = std::move(Text);
   }
 
-  const Metric *Lead = leadMetric(R);
-  for (const Metric &M : R.Metrics)
-    if (!repeatsTime(R, M) && !isReferenceMetric(R, M))
-      Metrics[M.Name] |= &M == Lead;
-  ShowsLatency |= llvm::any_of(
-      R.Warnings, [](const Warning &W) { return W.Code == "host-bound"; });
+  for (const Metric &M : R.Metrics) {
+    if (&M == Lead)
+      Metrics[M.Name] = true;
+    else if (const Figure *Known = findFigure(M.Name))
+      (llvm::is_contained(CountedFigures, Known) ? HasCounters : HasFootprint) =
+          true;
+    else if (isNamedCounter(R, M))
+      NamedCounters.insert(M.Name);
+    else if (!repeatsTime(R, M) && !isReferenceMetric(R, M))
+      Metrics.insert({M.Name, false});
+  }
+  ShowsLatency |= R.hasWarning("host-bound");
 }
 
 const RecordColumns::Param *RecordColumns::findParam(StringRef Name) const {
@@ -293,13 +333,58 @@ void RecordColumns::addMetrics(std::vector<RecordColumn> &Columns) const {
       Columns.push_back(otherMetricColumn(Name, Name, Secondary));
 }
 
-std::vector<RecordColumn> RecordColumns::choose() const {
-  std::vector<RecordColumn> Columns;
-  Columns.push_back(
-      {{"name"}, [](const Record &R) { return Cell{displayName(R)}; }});
-  addParams(Columns);
-  addConditions(Columns);
-  addMetrics(Columns);
-  Columns.push_back({shape("notes", Column::Kind::Text, Notes), notesCell});
-  return Columns;
+static RecordColumn figureColumn(const Figure &Shown) {
+  return {shape(Shown.Label, Column::Kind::Figure, Rate),
+          [&Shown](const Record &R) {
+            std::optional<double> Value = Shown.of(R);
+            return Cell{Value ? Shown.format(*Value) : ""};
+          }};
+}
+
+/// What a kernel takes of a multiprocessor, and how full that leaves it.
+static void addResources(std::vector<RecordColumn> &Columns) {
+  for (const Figure *Shown : FootprintFigures) {
+    Columns.push_back(figureColumn(*Shown));
+    if (Shown != &figure::Occupancy)
+      continue;
+    Columns.push_back(
+        {shape("limited by", Column::Kind::Text, Share), [](const Record &R) {
+           return Cell{scalarText(R.Context, OccupancyLimitKey)};
+         }});
+    Columns.push_back(figureColumn(figure::AchievedOccupancy));
+  }
+}
+
+std::vector<RecordTable> RecordColumns::choose() const {
+  std::vector<RecordColumn> Case = {
+      {{"name"}, [](const Record &R) { return Cell{displayName(R)}; }}};
+  addParams(Case);
+  std::vector<RecordTable> Tables;
+  auto AddTable = [&]() -> std::vector<RecordColumn> & {
+    return Tables.emplace_back(Case).Results;
+  };
+
+  std::vector<RecordColumn> &Main = AddTable();
+  addConditions(Main);
+  addMetrics(Main);
+  if (Metrics.empty() && !HasCounters)
+    addResources(Main);
+  Main.push_back({shape("notes", Column::Kind::Text, Notes),
+                  [this](const Record &R) { return notesCell(R); }});
+
+  // Side by side, these would take 140 columns.
+  if (HasCounters && HasFootprint)
+    addResources(AddTable());
+  if (HasCounters) {
+    std::vector<RecordColumn> &Counters = AddTable();
+    for (const Figure *Shown : CountedFigures)
+      if (Shown != &figure::AchievedOccupancy || !HasFootprint)
+        Counters.push_back(figureColumn(*Shown));
+  }
+  if (!NamedCounters.empty()) {
+    std::vector<RecordColumn> &Counters = AddTable();
+    for (StringRef Name : NamedCounters)
+      Counters.push_back(otherMetricColumn(Name, Name, Rate));
+  }
+  return Tables;
 }

@@ -15,7 +15,8 @@
 #include "gpubench/Output/TextPrinter.h"
 #include "gpubench/Record/Record.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
 #include <functional>
 
 namespace gpubench {
@@ -23,6 +24,11 @@ namespace gpubench {
 struct RecordColumn {
   Column Shape;
   std::function<Cell(const Record &)> Fill;
+};
+
+/// The columns that name a case, and those that tell of it.
+struct RecordTable {
+  std::vector<RecordColumn> Case, Results;
 };
 
 class RecordColumns {
@@ -33,8 +39,11 @@ public:
 
   /// What all the records share, which so gets no column.
   SmallVector<std::string> caption() const;
-  /// The columns are valid until the next observe().
-  std::vector<RecordColumn> choose() const;
+  /// The main table, and then any that show counters. They are valid until the
+  /// next observe().
+  std::vector<RecordTable> choose() const;
+  /// Whether several cases were measured, and \p W is a warning of them all.
+  bool isShared(const Warning &W) const;
 
 private:
   /// What the records say about one condition, such as the device.
@@ -52,9 +61,11 @@ private:
   };
 
   void observeParams(const ScalarMap &Map);
+  void observeWarnings(ArrayRef<Warning> Warnings);
   const Param *findParam(StringRef Name) const;
   bool isInCaption(const Param &P) const;
   Cell paramsCell(const Record &R) const;
+  Cell notesCell(const Record &R) const;
   void addParams(std::vector<RecordColumn> &Columns) const;
   void addConditions(std::vector<RecordColumn> &Columns) const;
   void addMetrics(std::vector<RecordColumn> &Columns) const;
@@ -66,7 +77,15 @@ private:
   std::vector<Param> Params;
   bool SameParams = true;
   std::vector<Agreement> Agreements;
-  /// Each metric, and whether it is the primary one of some record.
+  size_t NumMeasured = 0;
+  std::vector<Warning> SharedWarnings;
+  /// Whether some record has one of FootprintFigures, or of CountedFigures.
+  bool HasFootprint = false, HasCounters = false;
+  /// The counters that were asked for by Nsight Compute's names.
+  llvm::SetVector<std::string, std::vector<std::string>, llvm::StringSet<>>
+      NamedCounters;
+  /// Each other metric that is no figure, or is the primary one of some record,
+  /// and whether it is that.
   llvm::MapVector<std::string, bool, llvm::StringMap<unsigned>> Metrics;
 };
 

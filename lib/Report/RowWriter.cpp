@@ -56,21 +56,26 @@ static Error writeCSV(OutputFile &Out, ArrayRef<StringRef> Keys,
 }
 
 static Error writeTable(OutputFile &Out, bool AsMarkdown,
-                        ArrayRef<StringRef> Keys, RowSource Rows) {
+                        ArrayRef<StringRef> Keys, RowSource Rows,
+                        function_ref<void(TextPrinter &)> Footer) {
   std::vector<Column> Columns;
   for (StringRef Key : Keys)
     Columns.push_back({Key.str()});
   TextPrinter Printer(Out, Out.textStyle(AsMarkdown));
-  return Printer.table(Columns, [&](function_ref<void(ArrayRef<Cell>)> Print) {
-    return Rows([&](const ScalarMap &Row) {
-      SmallVector<Cell> Cells;
-      for (StringRef Key : Keys) {
-        const Scalar *Value = Row.find(Key);
-        Cells.push_back({Value ? Value->str() : ""});
-      }
-      Print(Cells);
-    });
-  });
+  Error E =
+      Printer.table(Columns, [&](function_ref<void(ArrayRef<Cell>)> Print) {
+        return Rows([&](const ScalarMap &Row) {
+          SmallVector<Cell> Cells;
+          for (StringRef Key : Keys) {
+            const Scalar *Value = Row.find(Key);
+            Cells.push_back({Value ? Value->str() : ""});
+          }
+          Print(Cells);
+        });
+      });
+  if (Footer && !E)
+    Footer(Printer);
+  return E;
 }
 
 static Error writeHTML(OutputFile &Out, ArrayRef<StringRef> Keys,
@@ -96,13 +101,15 @@ static Error writeHTML(OutputFile &Out, ArrayRef<StringRef> Keys,
 }
 
 Error gpubench::writeRows(const OutputOptions &Opts, ArrayRef<StringRef> Keys,
-                          RowSource Rows) {
+                          RowSource Rows,
+                          function_ref<void(TextPrinter &)> Footer) {
   std::unique_ptr<OutputFile> Out;
   if (Error E = OutputFile::create(Opts.Path).moveInto(Out))
     return E;
   OutputFormat Format = Opts.format();
   Error E = isForPeople(Format)
-                ? writeTable(*Out, Format == OutputFormat::Markdown, Keys, Rows)
+                ? writeTable(*Out, Format == OutputFormat::Markdown, Keys, Rows,
+                             Footer)
             : Format == OutputFormat::HTML ? writeHTML(*Out, Keys, Rows)
             : Format == OutputFormat::CSV
                 ? writeCSV(*Out, Keys, Rows)

@@ -5,15 +5,17 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Prints a caption, a row for each record, and failures and warnings in words.
+/// Prints a caption, a row for each record, and then diagnoses, failures and
+/// warnings in words.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "RecordColumns.h"
 #include "RecordLayout.h"
 #include "gpubench/Record/Traces.h"
+#include "gpubench/Report/DiagnosisTable.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/raw_ostream.h"
 #include <cmath>
 #include <numeric>
@@ -22,10 +24,12 @@ using namespace gpubench;
 
 namespace {
 
-/// Prints each record's failure and warnings, and a repeated log only once.
+/// Prints each record's failure and warnings, but a repeated log, or a
+/// warning of every measured case, only once.
 class NotePrinter {
 public:
-  explicit NotePrinter(TextPrinter &Printer) : Printer(Printer) {}
+  NotePrinter(TextPrinter &Printer, const RecordColumns &Choice)
+      : Printer(Printer), Choice(Choice) {}
 
   void print(const Record &R);
 
@@ -33,6 +37,9 @@ private:
   void note(const Record &R, const Cell &Label, StringRef Message);
 
   TextPrinter &Printer;
+  const RecordColumns &Choice;
+  /// The shared warnings that have been printed.
+  llvm::StringSet<> Shared;
   /// The first case with each of the recent logs.
   llvm::StringMap<std::string> Logs;
   size_t LogBytes = 0;
@@ -49,10 +56,9 @@ public:
   Error append(raw_ostream &OS, const Record &R) override;
 
 private:
-  Error printRows(TextPrinter &Printer, RecordSource Records) const;
-
   TextStyle Style;
   RecordColumns Choice;
+  DiagnosisTable Diagnoses;
   size_t NumObserved = 0;
   size_t NumPrinted = 0;
   bool HasNotes = false;
@@ -87,8 +93,13 @@ void NotePrinter::note(const Record &R, const Cell &Label, StringRef Message) {
 void NotePrinter::print(const Record &R) {
   if (R.State != Status::Ok && R.Reason)
     note(R, describeFailure(R), R.Reason->Message);
-  for (const Warning &W : R.Warnings)
-    note(R, {"warning (" + W.Code + ")", Tone::Caution}, W.Message);
+  for (const Warning &W : R.Warnings) {
+    Cell Label = {"warning (" + W.Code + ")", Tone::Caution};
+    if (!Choice.isShared(W))
+      note(R, Label, W.Message);
+    else if (Shared.insert(Label.Text + W.Message).second)
+      Printer.note("all measured cases", Label, W.Message);
+  }
   // What a record with a kind has to say has no column.
   if (R.Kind.empty() || R.Extra.empty())
     return;
@@ -115,22 +126,28 @@ void TableLayout::summarize(Metric &M) const {
 
 void TableLayout::observe(const Record &R) {
   Choice.observe(R);
+  Diagnoses.observe(R);
   ++NumObserved;
   HasNotes |= R.Reason || !R.Warnings.empty() || !R.Kind.empty();
 }
 
-Error TableLayout::printRows(TextPrinter &Printer, RecordSource Records) const {
-  std::vector<RecordColumn> Columns = Choice.choose();
+/// Leaves out the records of which \p Table has nothing to tell, unless it
+/// \p IsMain.
+static Error printRows(TextPrinter &Printer, const RecordTable &Table,
+                       bool IsMain, RecordSource Records) {
+  auto Columns = llvm::concat<const RecordColumn>(Table.Case, Table.Results);
   std::vector<Column> Shapes;
   for (const RecordColumn &C : Columns)
     Shapes.push_back(C.Shape);
 
-  std::vector<Cell> Row(Columns.size());
+  std::vector<Cell> Row(Shapes.size());
   return Printer.table(Shapes, [&](function_ref<void(ArrayRef<Cell>)> Emit) {
     return Records([&](const Record &R) {
-      for (auto [Target, C] : llvm::zip_equal(Row, Columns))
-        Target = C.Fill(R);
-      Emit(Row);
+      llvm::transform(Columns, Row.begin(),
+                      [&](const RecordColumn &C) { return C.Fill(R); });
+      if (IsMain || llvm::any_of(llvm::drop_begin(Row, Table.Case.size()),
+                                 [](const Cell &C) { return !C.Text.empty(); }))
+        Emit(Row);
     });
   });
 }
@@ -139,11 +156,14 @@ Error TableLayout::print(raw_ostream &OS, RecordSource Records) {
   NumPrinted = NumObserved;
   TextPrinter Printer(OS, Style);
   Printer.list(Choice.caption());
-  if (Error E = printRows(Printer, Records))
-    return E;
+  std::vector<RecordTable> Tables = Choice.choose();
+  for (const RecordTable &Table : Tables)
+    if (Error E = printRows(Printer, Table, &Table == Tables.data(), Records))
+      return E;
+  Diagnoses.print(Printer);
   if (!HasNotes)
     return Error::success();
-  NotePrinter Notes(Printer);
+  NotePrinter Notes(Printer, Choice);
   return Records([&](const Record &R) { Notes.print(R); });
 }
 

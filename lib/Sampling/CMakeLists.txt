@@ -1,5 +1,8 @@
 gpubench_add_library(Sampling
+  Counts.cpp
   DeviceInfo.cpp
+  Explanation.cpp
+  KernelLog.cpp
   Measurement.cpp
   Options.cpp
   Pacer.cpp
@@ -9,5 +12,5 @@ gpubench_add_library(Sampling
   Summary.cpp
   Sustainer.cpp
   Timer.cpp
-  DEPENDS Kernel Record Stats
+  DEPENDS Analysis Kernel Record Stats
   )

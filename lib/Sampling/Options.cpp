@@ -39,6 +39,23 @@ Expected<std::vector<double>> gpubench::readQuantiles(StringRef Text) {
   return Levels;
 }
 
+Expected<std::optional<std::vector<std::string>>>
+gpubench::readCounters(StringRef Text) {
+  if (Text == "false")
+    return std::nullopt;
+  std::vector<std::string> Names;
+  for (StringRef Item : llvm::split(Text, ',')) {
+    StringRef Name = Item.trim();
+    if (Name.empty() || Name == "true")
+      continue;
+    if (!Name.contains("__") || Name.contains(':'))
+      return refuseValue("names of counters, such as dram__bytes_read.sum",
+                         Item);
+    Names.push_back(Name.str());
+  }
+  return Names;
+}
+
 std::vector<OptionInfo> gpubench::listMeasureOptions() {
   std::vector<OptionInfo> Options;
   MeasureOptions Defaults;
@@ -118,5 +135,7 @@ Error MeasureOptions::checkForCommands() const {
     return makeError("--cache applies only to kernels, not to commands");
   if (isSustained())
     return makeError("--load applies only to kernels, not to commands");
+  if (Counters)
+    return makeError("--counters applies only to kernels, not to commands");
   return Error::success();
 }

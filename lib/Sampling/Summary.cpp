@@ -6,6 +6,7 @@
 
 #include "gpubench/Sampling/Summary.h"
 #include "gpubench/Record/Spread.h"
+#include "gpubench/Sampling/Explanation.h"
 #include "gpubench/Stats/Distribution.h"
 #include "gpubench/Support/Units.h"
 #include "llvm/ADT/STLExtras.h"
@@ -79,34 +80,24 @@ static std::string describeThrottling(const Measurement &Taken) {
       .str();
 }
 
-static void auditPeak(double Share, const Work &Done, const DeviceInfo &Info,
-                      Record &R) {
-  if (Share <= 1)
+static void auditPeak(double Share, double TimeNs, const Work &Done,
+                      const Setup &Method, Record &R) {
+  if (Share <= 1 || cacheExplainsRate(Done, TimeNs, Method))
     return;
-  std::string Message = "the bandwidth is " + formatPercent(Share) +
-                        " of the memory's peak of " +
-                        formatQuantity(Info.PeakBytesPerSecond, "B/s");
-  if (Done.WorkingSetBytes && Info.CacheBytes) {
-    bool Fits = *Done.WorkingSetBytes <= Info.CacheBytes;
-    // Only NVIDIA's last level is always L2.
-    const char *Level = Info.Backend == BackendKind::CUDA ? "L2" : "last-level";
-    Message += "; the working set of " +
-               formatQuantity(*Done.WorkingSetBytes, "B") +
-               (Fits ? " fits" : " does not fit") + " in the " + Level +
-               " cache of " + formatQuantity(Info.CacheBytes, "B") +
-               (Fits ? ", so not all of it need reach memory"
-                     : ", so check 'bytes' and the kernel");
-  }
-  R.warn("above-peak", Message);
+  R.warn("above-peak",
+         "the bandwidth is " + formatPercent(Share) +
+             " of the memory's peak of " +
+             formatQuantity(Method.Info.PeakBytesPerSecond, "B/s") +
+             ", which the " + nameOfLastCache(Method.Info) +
+             " cache does not explain, so check 'bytes' and the kernel");
 }
 
 /// Unlike a rate above the peak, this leaves room for every cache, and for a
 /// 'bytes' that counts some data several times.
 static void auditTime(double TimeNs, const Work &Done, const DeviceInfo &Info,
                       Record &R) {
-  // No cache is ten times as fast as its memory, and no device's first level
-  // reaches 100 TB/s in all.
-  constexpr double MaxCacheGain = 10, MaxRate = 1e14;
+  // No device's first level reaches 100 TB/s in all.
+  constexpr double MaxRate = 1e14;
   double Peak = Info.PeakBytesPerSecond, Bytes = Done.Bytes.value_or(0);
   if (Done.WorkingSetBytes)
     Bytes = std::min<double>(Bytes, *Done.WorkingSetBytes);
@@ -121,8 +112,9 @@ static void auditTime(double TimeNs, const Work &Done, const DeviceInfo &Info,
                ", so some work is not done, or 'bytes' is too large");
 }
 
-static void addRates(double TimeNs, const Work &Done, const DeviceInfo &Info,
+static void addRates(double TimeNs, const Work &Done, const Setup &Method,
                      Record &R) {
+  const DeviceInfo &Info = Method.Info;
   auto Add = [&](const Quantity &What, double Value) {
     R.Metrics.push_back(
         {What.Name.str(), What.Unit.str(), What.Direction, Value});
@@ -132,7 +124,8 @@ static void addRates(double TimeNs, const Work &Done, const DeviceInfo &Info,
     auditTime(TimeNs, Done, Info, R);
     double Rate = Add(quantity::Bandwidth, *Done.Bytes * 1e9 / TimeNs);
     if (double Peak = Info.PeakBytesPerSecond; Peak > 0)
-      auditPeak(Add(quantity::Utilization, Rate / Peak), Done, Info, R);
+      auditPeak(Add(quantity::Utilization, Rate / Peak), TimeNs, Done, Method,
+                R);
   }
   if (Done.Flops.value_or(0) > 0)
     Add(quantity::Flops, *Done.Flops * 1e9 / TimeNs);
@@ -257,7 +250,7 @@ Record gpubench::summarize(const Measurement &Taken, size_t SideIndex,
   addMetric(quantity::Time, Side, Method, R);
   if (Taken.IsOpaque)
     addOtherTimes(Side, Method, R);
-  addRates(R.Metrics.front().Value, Done, Method.Info, R);
+  addRates(R.Metrics.front().Value, Done, Method, R);
   addProbed(Side, Method, R);
   std::vector<double> ClocksHz = readingsOf(Side.Timed, quantity::Clock);
   if (llvm::all_of(ClocksHz, [](double Hz) { return Hz > 0; }))

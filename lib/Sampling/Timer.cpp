@@ -54,6 +54,11 @@ Expected<Batch> Timer::takeProbed(ArrayRef<const Operation *> Order,
   return Whole;
 }
 
+Expected<Counts> Timer::count(const Operation &, CacheMode,
+                              ArrayRef<std::string>) {
+  return Counts{.Problem = "only the CUDA backend has counters"};
+}
+
 double Timer::nowSeconds() const {
   auto Now = std::chrono::steady_clock::now().time_since_epoch();
   return std::chrono::duration<double>(Now).count();

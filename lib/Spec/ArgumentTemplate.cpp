@@ -1,4 +1,4 @@
-//===- ArgumentTemplate.cpp - One entry of "args" -------------------------===//
+//===- ArgumentTemplate.cpp - A scalar or a buffer ------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -42,45 +42,44 @@ static Initializer parseInitWord(SpecCursor &Cursor, StringRef Word,
   return {};
 }
 
-ArgumentTemplate::ArgumentTemplate(SpecReader &Reader, const Node &Entry,
-                                   const ParameterSpace &Space)
-    : At(&Entry) {
-  SpecObject Keys = Reader.object(Entry, {"name", "type", "value", "count",
-                                          "role", "init", "expect", "partial"});
-  Name = Reader.string(Reader.require(Keys, "name"));
-  Type = Reader.pattern(Reader.require(Keys, "type"));
-  Value = Reader.formula(Keys, "value");
-  Count = Reader.formula(Keys, "count");
-  if (Value.has_value() == Count.has_value())
-    Reader.fail(Entry, "'" + Name +
-                           "' needs either a 'value', as a scalar, or a "
-                           "'count', as a buffer");
+ArgumentTemplate::ArgumentTemplate(SpecReader &Reader, const SpecObject &Entry,
+                                   StringRef Name, const ParameterSpace &Space)
+    : At(&Entry.Own), Name(Name) {
+  Type = Reader.pattern(Reader.require(Entry, "type"));
+  for (const Node &Value : Entry.list("value"))
+    Values.push_back(Reader.formula(Value));
+  IsList = !Values.empty() && Entry.find("value")->kind() == Node::Kind::Array;
+  Count = Reader.formula(Entry, "count");
+  if (Values.empty() == !Count)
+    Reader.fail(*At, "'" + Name +
+                         "' needs either a 'value', as a scalar, or a "
+                         "'count', as a buffer");
   else if (Count)
-    readBuffer(Reader, Keys, Space);
+    readBuffer(Reader, Entry, Space);
   else
     for (StringRef Key : {"role", "init", "expect", "partial"})
-      if (const Node *Value = Keys.find(Key))
+      if (const Node *Value = Entry.find(Key))
         Reader.fail(*Value,
                     "the scalar '" + Name + "' cannot have '" + Key + "'");
   if (!Type.Varies)
     checkHasInit(Reader, parseType(Reader, Type.Text, *Type.At));
 }
 
-void ArgumentTemplate::readBuffer(SpecReader &Reader, const SpecObject &Keys,
+void ArgumentTemplate::readBuffer(SpecReader &Reader, const SpecObject &Entry,
                                   const ParameterSpace &Space) {
   constexpr Role Roles[] = {Role::In, Role::Out, Role::InOut, Role::Scratch};
-  const Node *Stated = Keys.find("role");
+  const Node *Stated = Entry.find("role");
   Use = Stated ? Roles[Reader.choice(*Stated, "role",
                                      {"in", "out", "inout", "scratch"})]
                : Role::In;
-  if (const Node *Init = Keys.find("init"))
+  if (const Node *Init = Entry.find("init"))
     readInit(Reader, *Init);
-  if (const Node *File = Keys.find("expect")) {
+  if (const Node *File = Entry.find("expect")) {
     Expect = Reader.pattern(*File);
     if (Use != Role::Out && Use != Role::InOut)
       Reader.fail(*File, "'expect' needs the role 'out' or 'inout'");
   }
-  Partial = Reader.formula(Keys, "partial");
+  Partial = Reader.formula(Entry, "partial");
   if (Partial && Use != Role::Out)
     Reader.fail(*Partial->At, "'partial' needs the role 'out'");
   if (Use == Role::Scratch)
@@ -104,8 +103,8 @@ void ArgumentTemplate::readInit(SpecReader &Reader, const Node &Init) {
     InitConstant = Reader.formula(Init);
     return;
   }
-  SpecObject Keys = Reader.object(Init, {"random", "file"});
-  const Node *File = Keys.find("file"), *Range = Keys.find("random");
+  SpecObject Forms = Reader.object(Init, {"random", "file"});
+  const Node *File = Forms.find("file"), *Range = Forms.find("random");
   if (!File == !Range)
     Reader.fail(Init, "'init' needs either 'random' or 'file'");
   else if (File)
@@ -162,10 +161,12 @@ Initializer ArgumentTemplate::makeInit(CaseEvaluator &Eval,
   return IsRead ? defaultRandom(Buffer.Type) : Initializer();
 }
 
-Argument ArgumentTemplate::instantiate(CaseEvaluator &Eval) const {
+Argument ArgumentTemplate::instantiate(CaseEvaluator &Eval,
+                                       size_t Element) const {
   Argument Arg{Name.str(), parseType(Eval, Eval.text(Type), *Type.At), Use};
-  if (Value) {
-    Arg.Value = Eval.element(Eval.value(*Value), Arg.Type, *Value->At);
+  if (!Count) {
+    const Formula &Value = Values[IsList ? Element : 0];
+    Arg.Value = Eval.element(Eval.value(Value), Arg.Type, *Value.At);
     return Arg;
   }
   Arg.Count = Eval.integer(*Count, "the count of '" + Name + "'", 0,

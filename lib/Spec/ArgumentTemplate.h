@@ -1,11 +1,11 @@
-//===- ArgumentTemplate.h - One entry of "args" -----------------*- C++ -*-===//
+//===- ArgumentTemplate.h - A scalar or a buffer ----------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// An argument of a kernel before its expressions have values.
+/// A scalar, a list of them or a buffer, before its expressions have values.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -19,14 +19,20 @@ namespace gpubench {
 
 class ArgumentTemplate {
 public:
-  ArgumentTemplate(SpecReader &Reader, const json::Node &Entry,
+  static constexpr StringRef Keys[] = {"type", "value",  "count",  "role",
+                                       "init", "expect", "partial"};
+
+  ArgumentTemplate(SpecReader &Reader, const SpecObject &Entry, StringRef Name,
                    const ParameterSpace &Space);
 
-  StringRef name() const { return Name; }
-  Argument instantiate(CaseEvaluator &Eval) const;
+  bool isBuffer() const { return Count.has_value(); }
+  /// 0 unless its value is a list.
+  size_t listLength() const { return IsList ? Values.size() : 0; }
+  /// \p Element chooses among a list of values.
+  Argument instantiate(CaseEvaluator &Eval, size_t Element) const;
 
 private:
-  void readBuffer(SpecReader &Reader, const SpecObject &Keys,
+  void readBuffer(SpecReader &Reader, const SpecObject &Entry,
                   const ParameterSpace &Space);
   void readInit(SpecReader &Reader, const json::Node &Init);
   void checkHasInit(SpecCursor &Cursor, ElementType Element) const;
@@ -37,7 +43,9 @@ private:
   Pattern Type;
   Role Use = Role::Value;
   /// A scalar has the first and a buffer the second.
-  std::optional<Formula> Value, Count;
+  std::vector<Formula> Values;
+  std::optional<Formula> Count;
+  bool IsList = false;
   /// At most one form of "init" is present.
   std::optional<Pattern> InitWord, InitFile;
   std::optional<Formula> InitConstant;

@@ -1,4 +1,5 @@
 gpubench_add_library(Spec
+  ArgumentList.cpp
   ArgumentTemplate.cpp
   Benchmark.cpp
   CaseEvaluator.cpp
@@ -8,11 +9,11 @@ gpubench_add_library(Spec
   LaunchTemplate.cpp
   ParameterSpace.cpp
   PythonTemplate.cpp
-  ShellText.cpp
   SpaceDescription.cpp
   SpecFile.cpp
   SpecLoader.cpp
   SpecReader.cpp
+  TensorMapTemplate.cpp
   ValueList.cpp
-  DEPENDS Expr Kernel Record Support
+  DEPENDS Analysis Draft Expr Kernel Record Support
   )

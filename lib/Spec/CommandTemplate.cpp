@@ -6,7 +6,7 @@
 
 #include "CommandTemplate.h"
 #include "CaseEvaluator.h"
-#include "ShellText.h"
+#include "gpubench/Support/ShellText.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 

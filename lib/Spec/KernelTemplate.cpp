@@ -5,6 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "KernelTemplate.h"
+#include "gpubench/Analysis/Architecture.h"
+#include "gpubench/Kernel/Signature.h"
+#include "gpubench/Support/Spelling.h"
 
 using namespace gpubench;
 using json::Node;
@@ -19,13 +22,7 @@ KernelTemplate::KernelTemplate(SpecReader &Reader, const SpecObject &Spec,
   } else {
     Reader.refuse(Spec, PythonTemplate::Keys, "needs a source in Python");
     Kernel.emplace(Reader, Spec, Space, Opts.Backend);
-    for (const Node &Entry : Reader.elements(Spec, "args")) {
-      ArgumentTemplate Arg(Reader, Entry, Space);
-      for (const ArgumentTemplate &Earlier : Args)
-        if (Earlier.name() == Arg.name())
-          Reader.fail(Entry, "two arguments are named '" + Arg.name() + "'");
-      Args.push_back(std::move(Arg));
-    }
+    Args = ArgumentList(Reader, Reader.elements(Spec, "args"), Space);
     if (const Node *Value = Spec.find("reference"))
       Reference = Kernel->readReference(Reader, *Value, Opts.Backend);
   }
@@ -36,6 +33,8 @@ KernelTemplate::KernelTemplate(SpecReader &Reader, const SpecObject &Spec,
   }
   Bytes = Reader.formula(Spec, "bytes");
   Flops = Reader.formula(Spec, "flops");
+  if (const Node *Value = Spec.find("flops_type"))
+    FlopsType = Reader.pattern(*Value);
 }
 
 Expected<KernelCase>
@@ -44,12 +43,17 @@ KernelTemplate::instantiate(const ParameterSpace &Space,
   CaseEvaluator Eval(File, Params);
   KernelCase Case = Python ? Python->instantiate(Eval)
                            : KernelCase{Kernel->instantiate(Eval)};
-  for (const ArgumentTemplate &Arg : Args)
-    Case.Args.push_back(Arg.instantiate(Eval));
+  Case.Args = Args.instantiate(Eval);
+  Case.Kernel.Code.Parts = listParts(Case.Args);
   Case.Limits = {Override.Rtol ? Override.Rtol : Eval.amount(Rtol, "'rtol'"),
                  Override.Atol ? Override.Atol : Eval.amount(Atol, "'atol'")};
   Case.Bytes = Eval.amount(Bytes, "'bytes'");
   Case.Flops = Eval.amount(Flops, "'flops'");
+  if (FlopsType)
+    Case.FlopsType = Eval.text(*FlopsType);
+  if (FlopsType && !llvm::is_contained(FlopsTypes, Case.FlopsType))
+    Eval.fail(*FlopsType->At, "unknown 'flops_type' '" + Case.FlopsType + "'" +
+                                  didYouMean(Case.FlopsType, FlopsTypes));
   if (Error E = Eval.finish())
     return E;
   if (!HasReference)
@@ -60,10 +64,12 @@ KernelTemplate::instantiate(const ParameterSpace &Space,
   if (!Defaults)
     return Defaults.takeError();
   CaseEvaluator AtDefaults(File, *Defaults);
-  if (Python)
+  if (Python) {
     Python->addReference(AtDefaults, Case);
-  else
+  } else {
     Case.Reference = Reference->instantiate(AtDefaults);
+    Case.Reference->Code.Parts = Case.Kernel.Code.Parts;
+  }
   if (Error E = AtDefaults.finish())
     return E;
   return Case;

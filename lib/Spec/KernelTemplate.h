@@ -13,7 +13,7 @@
 #ifndef GPUBENCH_LIB_SPEC_KERNELTEMPLATE_H
 #define GPUBENCH_LIB_SPEC_KERNELTEMPLATE_H
 
-#include "ArgumentTemplate.h"
+#include "ArgumentList.h"
 #include "LaunchTemplate.h"
 #include "PythonTemplate.h"
 
@@ -22,8 +22,8 @@ namespace gpubench {
 class KernelTemplate {
 public:
   /// The keys that it reads besides those of the other two templates.
-  static constexpr StringRef Keys[] = {"args", "reference", "tolerance",
-                                       "bytes", "flops"};
+  static constexpr StringRef Keys[] = {"args",  "reference", "tolerance",
+                                       "bytes", "flops",     "flops_type"};
 
   KernelTemplate(SpecReader &Reader, const SpecObject &Spec,
                  const ParameterSpace &Space, const LoadOptions &Opts);
@@ -47,8 +47,9 @@ private:
   bool HasReference;
   /// Outranks Rtol and Atol.
   Tolerance Override;
-  std::vector<ArgumentTemplate> Args;
+  ArgumentList Args;
   std::optional<Formula> Rtol, Atol, Bytes, Flops;
+  std::optional<Pattern> FlopsType;
 };
 
 } // namespace gpubench

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Finds specs in files and keeps their text for diagnostics.
+/// Keeps the text of a parsed spec for diagnostics.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -13,35 +13,11 @@
 #define GPUBENCH_LIB_SPEC_SPECFILE_H
 
 #include "gpubench/Kernel/SourceLanguage.h"
+#include "gpubench/Kernel/SpecText.h"
 #include "gpubench/Spec/SpecLoader.h"
 #include "gpubench/Support/JSON.h"
 
 namespace gpubench {
-
-/// The contents of a file as UTF-8, without a byte order mark.
-struct FileText {
-  std::string Text;
-  bool WasUTF16 = false;
-  /// The file is over the limit for a spec, and Text is only its start.
-  bool IsCut = false;
-
-  static constexpr size_t MaxMiB = 16;
-
-  static Expected<FileText> read(StringRef Path);
-};
-
-/// Whether JSON text, well formed or not, is meant as a spec rather than as
-/// results or another program's settings.
-bool looksLikeSpec(StringRef Text);
-
-/// The JSON of one spec, after the spaces that keep it in its column.
-struct SpecText {
-  std::string Text;
-  size_t FirstLine = 1;
-};
-
-/// The spec of each "gpubench" comment in \p Source, or of each such string.
-std::vector<SpecText> extractEmbeddedSpecs(StringRef Source, bool IsPython);
 
 /// One parsed spec. Its nodes live as long as it does.
 class SpecFile {

@@ -12,9 +12,9 @@
 #include "gpubench/Spec/SpecLoader.h"
 #include "SpecFile.h"
 #include "ValueList.h"
+#include "gpubench/Draft/StarterSpec.h"
 #include "gpubench/Kernel/PythonOutline.h"
 #include "gpubench/Kernel/SourceLexer.h"
-#include "gpubench/Kernel/StarterSpec.h"
 #include "gpubench/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -137,7 +137,7 @@ Error SpecCollector::loadNamedFile(StringRef Path) {
         "'" + Path +
         "' is neither a spec nor a .cu, .hip, .c, .cpp or .py file");
   return llvm::make_error<MissingSpecError>(
-      Path, makeStarterSpec(File->Text, *Backend));
+      Path, makeStarterSpec(File->Text, Path, *Backend));
 }
 
 Error SpecCollector::loadEntry(StringRef Path) {

@@ -4,6 +4,6 @@ gpubench_add_library(Stats
   Uncertainty.cpp
   DEPENDS Support
   )
-target_link_libraries(gpubenchStats PRIVATE Boost::headers)
+target_include_directories(gpubenchStats SYSTEM PRIVATE "${BOOST_INCLUDE_DIR}")
 set_source_files_properties(Significance.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)

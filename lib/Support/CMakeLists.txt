@@ -10,8 +10,10 @@ gpubench_add_library(Support
   LineReader.cpp
   Number.cpp
   Process.cpp
+  PythonPackages.cpp
   Scalar.cpp
   SharedLibrary.cpp
+  ShellText.cpp
   SourceText.cpp
   Spawn.cpp
   Spelling.cpp

@@ -29,13 +29,19 @@ ExitStatus ExitStatus::decode(int Raw) {
 std::string ExitStatus::describe() const {
   if (Signal == 0)
     return "exited with status " + std::to_string(Code);
-  const char *Name = sigabbrev_np(Signal);
-  if (!Name)
+  // Linux's, from 1 on. sigabbrev_np() came only in glibc 2.32.
+  static constexpr const char *Names[] = {
+      "HUP",  "INT",    "QUIT", "ILL",   "TRAP", "ABRT", "BUS",  "FPE",
+      "KILL", "USR1",   "SEGV", "USR2",  "PIPE", "ALRM", "TERM", "STKFLT",
+      "CHLD", "CONT",   "STOP", "TSTP",  "TTIN", "TTOU", "URG",  "XCPU",
+      "XFSZ", "VTALRM", "PROF", "WINCH", "POLL", "PWR",  "SYS"};
+  if (size_t(Signal) > std::size(Names))
     return "was killed by signal " + std::to_string(Signal);
-  std::string Meaning = sigdescr_np(Signal);
+  std::string Meaning = strsignal(Signal);
   if (llvm::isLower(Meaning[1]))
     Meaning[0] = llvm::toLower(Meaning[0]);
-  return ("was killed by SIG" + Twine(Name) + " (" + Meaning + ")").str();
+  return ("was killed by SIG" + Twine(Names[Signal - 1]) + " (" + Meaning + ")")
+      .str();
 }
 
 bool ExitStatus::describesKilling(StringRef Message) {

@@ -11,6 +11,7 @@
 
 #include "gpubench/Support/SharedLibrary.h"
 #include "gpubench/Support/Error.h"
+#include "llvm/Support/Path.h"
 #include <dlfcn.h>
 #include <link.h>
 #include <unistd.h>
@@ -25,6 +26,21 @@ SharedLibrary::findLoaded(ArrayRef<std::string> Candidates) {
     if (void *Handle = dlopen(Name.c_str(), Mode | RTLD_NOLOAD))
       return SharedLibrary(Handle);
   return std::nullopt;
+}
+
+std::vector<std::string> SharedLibrary::listLoaded(StringRef Prefix) {
+  std::vector<std::string> Paths;
+  auto Visit = [&](StringRef Path) {
+    if (llvm::sys::path::filename(Path).starts_with(Prefix))
+      Paths.emplace_back(Path);
+  };
+  dl_iterate_phdr(
+      [](dl_phdr_info *Library, size_t, void *Visitor) {
+        (*static_cast<decltype(Visit) *>(Visitor))(Library->dlpi_name);
+        return 0;
+      },
+      &Visit);
+  return Paths;
 }
 
 Expected<SharedLibrary> SharedLibrary::open(ArrayRef<std::string> Candidates) {

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "gpubench/Trace/Collector.h"
+#include "gpubench/Analysis/Diagnosis.h"
 #include "gpubench/Record/Traces.h"
 #include "gpubench/Sampling/Summary.h"
 #include "gpubench/Support/Error.h"
@@ -174,10 +175,16 @@ std::vector<Record> Collector::records(ArrayRef<double> Quantiles) const {
                  {"share", "fraction", Better::Unknown, TotalNs / GrandTotalNs},
                  {"launches", "count", Better::Lower,
                   static_cast<double>(Times->Totals.Count)}};
+    if (Shape->isOverflow() || !Times->Uses.Registers)
+      continue;
+    const TracedDevice &Device = Models[Shape->Device].First;
+    Evidence Known{Times->Uses, {Device.Arch, Device.NumMultiprocessors}};
+    addFootprint(R, Known.Kernel, Known.GPU);
+    R.Why = diagnose(R, Known);
   }
   if (!Records.empty()) {
     Records.push_back(makeTraceTotal(GrandTotalNs, CopiesNs));
-    Records.back().Context = Records.front().Context;
+    Records.back().Context = describe("", *Entries.front().Shape).Context;
   }
   for (const std::string &Gap : gaps())
     for (Record &R : Records)

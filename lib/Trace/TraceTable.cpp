@@ -12,6 +12,7 @@
 
 #include "gpubench/Trace/TraceTable.h"
 #include "gpubench/Record/Traces.h"
+#include "gpubench/Report/DiagnosisTable.h"
 #include "gpubench/Support/Units.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -80,6 +81,10 @@ Error trace::printTable(ArrayRef<Record> Records, raw_ostream &OS,
        " in kernels, " +
        formatQuantity(Total->findMetric("copy_time")->Value, "ns") +
        " in copies and fills"});
+  DiagnosisTable Diagnoses;
+  for (const Record &R : Kernels)
+    Diagnoses.observe(R);
+  Diagnoses.print(Printer);
   // What is missing from a trace is said alike in all its records.
   for (const Warning &W : First.Warnings)
     Printer.note("all kernels", {"warning (" + W.Code + ")", Tone::Caution},

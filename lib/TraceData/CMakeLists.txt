@@ -2,5 +2,5 @@
 gpubench_add_library(TraceData
   KernelTable.cpp
   ProcessTrace.cpp
-  DEPENDS Support
+  DEPENDS Analysis Support
   )

@@ -57,8 +57,10 @@ KernelTimes &KernelTable::find(StringRef Name, const LaunchShape &Shape) {
   return Kernel[Shape];
 }
 
-void KernelTable::add(StringRef Name, const LaunchShape &Shape, Launch One) {
+void KernelTable::add(StringRef Name, const LaunchShape &Shape, Launch One,
+                      const Footprint &Uses) {
   KernelTimes &Times = find(Name, Shape);
+  Times.Uses = Uses;
   Times.Totals.merge({1, One.DurationNs, One.DurationNs, One.DurationNs});
   if (static_cast<uint64_t>(llvm::countr_zero(Random())) < Times.Halvings)
     return;
@@ -69,6 +71,7 @@ void KernelTable::add(StringRef Name, const LaunchShape &Shape, Launch One) {
 void KernelTable::merge(StringRef Name, const LaunchShape &Shape,
                         KernelTimes More) {
   KernelTimes &Times = find(Name, Shape);
+  Times.Uses = More.Uses;
   Times.Totals.merge(More.Totals);
   while (Times.Halvings != More.Halvings)
     halve(Times.Halvings < More.Halvings ? Times : More);

@@ -23,12 +23,14 @@ static void mapFields(auto &IO, KernelTimes &V) {
   IO.field("totals", V.Totals);
   IO.field("halvings", V.Halvings);
   IO.field("samples", V.Samples);
+  IO.field("uses", V.Uses);
 }
 
 static void mapFields(auto &IO, TracedDevice &V) {
   IO.field("name", V.Name);
   IO.field("arch", V.Arch);
   IO.field("uuid", V.UUID);
+  IO.field("multiprocessors", V.NumMultiprocessors);
 }
 
 /// All but the table, which can only be added to.

@@ -45,9 +45,7 @@ bool Attempt::isPruned() const {
 bool Attempt::wasDisturbed() const {
   return llvm::any_of(Records, [](const Record &R) {
     return (R.Reason && R.Reason->Kind == ErrorKind::Throttled) ||
-           llvm::any_of(R.Warnings, [](const Warning &W) {
-             return W.Code == "contended" || W.Code == "throttled";
-           });
+           R.hasWarning("contended") || R.hasWarning("throttled");
   });
 }
 

@@ -169,10 +169,8 @@ Attempt KernelSubject::share(const Attempt &Earlier,
 /// Whether measuring the same code again would tell nothing new.
 static bool isShareable(const Attempt &Trial) {
   return llvm::none_of(Trial.Records, [](const Record &R) {
-    return R.State == Status::Failed ||
-           llvm::any_of(R.Warnings, [](const Warning &W) {
-             return W.Code == "contended" || W.Code == "throttled";
-           });
+    return R.State == Status::Failed || R.hasWarning("contended") ||
+           R.hasWarning("throttled");
   });
 }
 

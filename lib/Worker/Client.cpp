@@ -35,8 +35,8 @@ WorkerClient::start(const WorkerContext &Context, BackendKind Backend,
     return makeError("gpubench was built without it");
   ProcessOptions Opts{.Command = Launcher, .NewGroup = true};
   Opts.Command.push_back(Program);
-  Opts.Command.emplace_back(Role == WorkerRole::Compile ? "compile"
-                                                        : "measure");
+  static constexpr const char *Roles[] = {"compile", "measure", "survey"};
+  Opts.Command.emplace_back(Roles[static_cast<size_t>(Role)]);
   Expected<ChildProcess> Process = ChildProcess::start(Opts);
   if (!Process)
     return Process.takeError();

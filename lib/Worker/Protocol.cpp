@@ -35,6 +35,7 @@ static void mapFields(auto &IO, CompileRequest &V) {
   IO.field("is_entry", V.IsEntry);
   IO.field("setup", V.Setup);
   IO.field("libraries", V.Libraries);
+  IO.field("parts", V.Parts);
 }
 
 static void mapShape(auto &IO, LaunchShape &V) {
@@ -50,6 +51,15 @@ static void mapFields(auto &IO, KernelLaunch &V) {
   mapShape(IO, V.Shape);
 }
 
+static void mapFields(auto &IO, TensorMap &V) {
+  IO.field("data_type", V.DataType);
+  IO.field("swizzle", V.Swizzle);
+  IO.field("shape", V.Shape);
+  IO.field("strides", V.StridesBytes);
+  IO.field("box", V.Box);
+  IO.field("pads_with_nan", V.PadsWithNaN);
+}
+
 static void mapFields(auto &IO, Argument &V) {
   IO.field("name", V.Name);
   IO.field("type", V.Type);
@@ -62,6 +72,11 @@ static void mapFields(auto &IO, Argument &V) {
   IO.field("file", V.Init.Path);
   IO.field("expect", V.ExpectPath);
   IO.field("partial", V.IsPartial);
+  IO.field("depth", V.Depth);
+  IO.field("is_group", V.IsGroup);
+  IO.field("part", V.Part);
+  IO.field("tensor_map", V.Map);
+  IO.field("map_of", V.MapOf);
 }
 
 static void mapFields(auto &IO, PythonCalls &V) {
@@ -89,6 +104,7 @@ static void mapFields(auto &IO, CompiledCase &V) {
   IO.field("atol", V.Case.Limits.Atol);
   IO.field("bytes", V.Case.Bytes);
   IO.field("flops", V.Case.Flops);
+  IO.field("flops_type", V.Case.FlopsType);
   IO.field("lineage", V.Case.Lineage);
   IO.field("successor", V.Case.IsSuccessor);
   IO.field("part", V.Case.Part);
@@ -99,6 +115,12 @@ static void mapFields(auto &IO, MeasureOptions &V) {
   forEachOption(V, [&](auto &Member, auto, const OptionInfo &Option) {
     IO.field(Option.Key, Member);
   });
+}
+
+static void mapFields(auto &IO, InstalledPart &V) {
+  IO.field("name", V.Name);
+  IO.field("path", V.Path);
+  IO.field("advice", V.Advice);
 }
 
 static void mapFields(auto &IO, DeviceInfo &V) {
@@ -114,12 +136,14 @@ static void mapFields(auto &IO, DeviceInfo &V) {
   IO.field("cache_bytes", V.CacheBytes);
   IO.field("peak_bytes_per_s", V.PeakBytesPerSecond);
   IO.field("peak_clock_hz", V.PeakClockHz);
+  IO.field("multiprocessors", V.NumMultiprocessors);
 }
 
 static void mapFields(auto &IO, Greeting &V) {
   IO.field("protocol", V.Version);
   IO.field("compiler", V.Compiler);
   IO.field("devices", V.Devices);
+  IO.field("parts", V.Parts);
   IO.field("problem", V.Problem);
 }
 
@@ -166,15 +190,6 @@ static void mapFields(auto &IO, CapturedOutput &V) {
   IO.field("count", V.Count);
   IO.field("type", V.TypeName);
   IO.field("scale", V.Scale);
-}
-
-static void mapFields(auto &IO, TensorMap &V) {
-  IO.field("data_type", V.DataType);
-  IO.field("swizzle", V.Swizzle);
-  IO.field("shape", V.Shape);
-  IO.field("strides", V.StridesBytes);
-  IO.field("box", V.Box);
-  IO.field("pads_with_nan", V.PadsWithNaN);
 }
 
 static void mapFields(auto &IO, CapturedParameter &V) {

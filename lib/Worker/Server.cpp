@@ -177,9 +177,7 @@ Expected<Reply> MeasureServer::run(Run Request) {
 
 Expected<std::vector<Record>>
 MeasureServer::measurePython(const Measure &Request) {
-  if (!Backend.CreatePythonHarness)
-    return makeError("Python cannot be measured on backend '" +
-                     toString(Place->Dev.info().Backend) + "'");
+  Opened->bench().releaseCounters();
   if (!Python) {
     if (Error E = findVariables().moveInto(Place->Variables))
       return E;
@@ -237,13 +235,17 @@ static Error serveDevices(Channel &Tool, const WorkerBackend &Backend,
 
 int gpubench::runWorker(int Argc, char **Argv, const WorkerBackend &Backend) {
   StringRef Role = Argc == 2 ? Argv[1] : "";
-  if (Role != "compile" && Role != "measure") {
+  if (Role != "compile" && Role != "measure" && Role != "survey") {
     llvm::errs()
-        << "usage: " << Argv[0] << " compile|measure\n"
+        << "usage: " << Argv[0] << " compile|measure|survey\n"
         << "The gpubench tools start this program when they need it.\n";
     return 1;
   }
   Channel Tool;
+  if (Role == "survey") {
+    Tool.send(Greeting{.Parts = Backend.ListParts()});
+    return 0;
+  }
   Error E =
       Role == "compile"
           ? serveCompiler(Tool, Backend)

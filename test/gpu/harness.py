@@ -169,6 +169,12 @@ def run(*arguments, **environment):
     return Run(*arguments, **environment).finish()
 
 
+#: A machine with only PyTorch's wheels has NVRTC, but neither nvcc nor libcu++.
+needs_toolkit = unittest.skipUnless(
+    any("nvcc" in device for device in run("--list-devices").records), "needs nvcc"
+)
+
+
 @functools.cache
 def has_cublas():
     """A small toolkit, such as the one from conda-forge, lacks it."""

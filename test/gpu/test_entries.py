@@ -9,6 +9,7 @@ from harness import (
     has_cublas,
     launch,
     median_ns,
+    needs_toolkit,
     run,
     scalar,
     shared_run,
@@ -35,6 +36,7 @@ def adding(function):
     return entry(function, *args, reference=launch("entries.cu", "add", count // 256))
 
 
+@needs_toolkit
 class Entries(TestCase):
     @shared_run
     def result(self):

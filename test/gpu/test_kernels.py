@@ -8,6 +8,7 @@ from harness import (
     buffer,
     doubling,
     has_cublas,
+    needs_toolkit,
     run,
     scalar,
     shared_run,
@@ -70,7 +71,7 @@ class Launches(TestCase):
                 "launches.cu", "clusterRanks", expecting([0, 1] * 4), grid=8, cluster=2
             ),
             benchmark(
-                "launches.cu",
+                "cooperative.cu",
                 "reverseBlocks",
                 buffer("Stage", 8, "scratch"),
                 expecting(range(7, -1, -1)),
@@ -103,6 +104,7 @@ class Launches(TestCase):
             self.skipTest(f"{arch} has no clusters")
         self.assert_ok(self.result["clusterRanks"])
 
+    @needs_toolkit
     def test_cooperative(self):
         self.assert_ok(self.result["reverseBlocks"])
 
@@ -120,6 +122,7 @@ class Launches(TestCase):
                 self.assert_ok(self.result[f"to {type}"])
 
 
+@needs_toolkit
 class Sources(TestCase):
     def test_source_with_host_code(self):
         spec = write_spec(*(doubling("program.cu", name) for name in PROGRAM_KERNELS))

@@ -17,6 +17,7 @@ from harness import (
     TOOL,
     TestCase,
     median_ns,
+    needs_toolkit,
     warnings,
 )
 
@@ -95,6 +96,7 @@ class PythonCallables(Scenarios):
         self.assertEqual((graph["verdict"], waiting["verdict"]), ("better", "worse"))
         self.assertLess(graph["change"], -0.5)
 
+    @needs_toolkit
     def test_a_while_node_is_counted_in_full(self):
         for key, spins in ("loop", 10), ("framed loop", 12), ("awaited loop", 10):
             for name in "time", "busy_time", "span", "latency":

@@ -15,6 +15,7 @@ from harness import (
     TOOL,
     TestCase,
     median_ns,
+    needs_toolkit,
     private_environment,
     run,
 )
@@ -68,6 +69,8 @@ class PythonSpecs(TestCase):
         self.assert_times_the_work("cupy")
         self.assert_finds_a_mistake("cupy")
 
+    # JAX compiles with ptxas.
+    @needs_toolkit
     @needs("jax")
     def test_jax(self):
         self.assert_times_the_work("jax")

@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 import task_outcomes as table
-from harness import TOOL, Run, TestCase
+from harness import TOOL, Run, TestCase, needs_toolkit
 
 #: An extension with PyTorch's headers takes over a minute to build.
 BUILD_DEADLINE_S = 480
@@ -50,3 +50,5 @@ for name in table.TASKS:
         f"test_{name.replace('-', '_')}",
         lambda self, task=name: self.check(task),
     )
+# Two of its candidates are extensions in CUDA.
+Tasks.test_norm = needs_toolkit(Tasks.test_norm)

@@ -113,10 +113,10 @@ class CacheModes(TestCase):
         self.assert_ok(cold["hinted"])
         self.assertGreater(median_ns(cold["hinted"]), 0.9 * median_ns(cold["plain"]))
 
-    def test_bandwidth_above_peak_is_flagged_and_kept(self):
+    def test_bandwidth_above_peak_is_explained_and_kept(self):
         # NVIDIA/nvbench#270
         record = self.results["warm"]["reread"]
         self.assert_ok(record)
         self.assertGreater(record["metrics"]["bandwidth_utilization"]["value"], 1)
-        messages = {w["code"]: w["message"] for w in record.get("warnings", [])}
-        self.assertRegex(messages.get("above-peak", ""), "L2|cache")
+        self.assertNotIn("above-peak", warnings(record))
+        self.assertRegex(record["diagnosis"]["message"], "the L2 cache")

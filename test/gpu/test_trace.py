@@ -5,7 +5,17 @@ import subprocess
 import sys
 import unittest
 
-from harness import INPUTS, ROOT, SCRATCH, TOOL, TestCase, median_ns, run, shared_run
+from harness import (
+    INPUTS,
+    ROOT,
+    SCRATCH,
+    TOOL,
+    TestCase,
+    median_ns,
+    needs_toolkit,
+    run,
+    shared_run,
+)
 
 sys.path.append(str(ROOT / "utils" / "bench"))
 import trace_parts
@@ -25,6 +35,7 @@ print("survived")
 """
 
 
+@needs_toolkit
 class Program(TestCase):
     @shared_run
     def result(self):

@@ -95,6 +95,11 @@ hipError_t hipGetDeviceCount(int *Count) {
   return *Count ? hipSuccess : hipErrorNoDevice;
 }
 
+hipError_t hipGetDevice(int *Ordinal) {
+  *Ordinal = CurrentOrdinal;
+  return hipSuccess;
+}
+
 hipError_t hipSetDevice(int Ordinal) {
   if (!isOrdinal(Ordinal))
     return hipErrorInvalidDevice;
@@ -114,6 +119,7 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *Properties, int Ordinal) {
   Properties->totalGlobalMem = size_t(1) << 30;
   Properties->l2CacheSize = readNumber("FAKE_HIP_L2", 1 << 20);
   Properties->multiProcessorCount = 2;
+  Properties->maxThreadsPerMultiProcessor = 2048;
   Properties->clockRate = 1'700'000;
   Properties->memoryClockRate = 1'600'000;
   Properties->memoryBusWidth = 4096;
@@ -125,8 +131,9 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *Properties, int Ordinal) {
 hipError_t hipDeviceGetAttribute(int *Value, hipDeviceAttribute_t Attribute,
                                  int Ordinal) {
   constexpr int WallClockRate = 10017;
-  if (!isOrdinal(Ordinal) || Attribute != WallClockRate)
-    return hipErrorInvalidValue;
+  if (!isOrdinal(Ordinal) || Attribute != WallClockRate ||
+      std::getenv("FAKE_HIP_NO_CLOCK"))
+    return fakehip::remember(hipErrorInvalidValue);
   *Value = 25'000;
   return hipSuccess;
 }
@@ -140,7 +147,8 @@ hipError_t hipDeviceGetUuid(hipUUID *UUID, hipDevice_t Ordinal) {
 }
 
 hipError_t hipRuntimeGetVersion(int *Version) {
-  *Version = HIP_VERSION;
+  *Version = readNumber("FAKE_HIP_MAJOR", HIP_VERSION_MAJOR) * 10'000'000 +
+             HIP_VERSION_MINOR * 100'000;
   return hipSuccess;
 }
 

@@ -12,6 +12,8 @@
 ///   FAKE_HIP_ARCH     their architectures, with commas; the last repeats
 ///   FAKE_HIP_L2       the size of L2 that they report (default 1 MiB)
 ///   FAKE_HIP_NO_UUID  if set, they have no UUID, as many Radeons have none
+///   FAKE_HIP_MAJOR    the major version that the runtime reports
+///   FAKE_HIP_NO_CLOCK if set, asking for their wall clock's rate is an error
 ///   FAKE_HIP_BUSY     if set, another process seems to be using them
 ///   FAKE_HIP_LOG      a file that gets "DEVICE PID KERNEL" for each launch of
 ///                     a test kernel, and "DEVICE PID flush BYTES"
@@ -50,6 +52,9 @@ const Kernel *findKernel(std::string_view Symbol);
 
 /// Makes every later wait fail, as a fault on a GPU does.
 void raiseFault(hipError_t Code);
+
+/// Keeps \p Code until hipGetLastError() is called, as HIP 7 does.
+hipError_t remember(hipError_t Code);
 
 /// Appends a line about the current device to FAKE_HIP_LOG.
 void logLaunch(std::string_view What);

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Implements the calls that the worker makes, and those that hipcc generates.
+/// Implements the calls that gpubench makes, and those that hipcc generates.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -13,14 +13,29 @@
 #include <cstdlib>
 #include <cstring>
 #include <elf.h>
+#include <fcntl.h>
 #include <map>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <utility>
 
 using namespace fakehip;
 
 static constexpr unsigned MaxBlockSize = 1024;
 
 static uint64_t NowNs = 0;
-static hipError_t Fault = hipSuccess;
+static hipError_t Fault = hipSuccess, LastError = hipSuccess;
+
+namespace {
+/// Device memory is a file, so that another process can map it.
+struct Allocation {
+  pid_t Process;
+  int Descriptor;
+  size_t Bytes;
+};
+} // namespace
+
+static std::map<void *, Allocation> Allocations;
 
 struct ihipStream_t {};
 struct ihipEvent_t {
@@ -30,7 +45,18 @@ struct ihipModule_t {
   std::string Image;
 };
 
-void fakehip::raiseFault(hipError_t Code) { Fault = Code; }
+void fakehip::raiseFault(hipError_t Code) { Fault = remember(Code); }
+
+hipError_t fakehip::remember(hipError_t Code) { return LastError = Code; }
+
+static hipError_t mapFile(void **Data, int Descriptor, size_t Bytes) {
+  *Data =
+      mmap(nullptr, Bytes, PROT_READ | PROT_WRITE, MAP_SHARED, Descriptor, 0);
+  if (*Data == MAP_FAILED)
+    return hipErrorInvalidValue;
+  Allocations[*Data] = {getpid(), Descriptor, Bytes};
+  return hipSuccess;
+}
 
 static hipError_t run(const Kernel *K, dim3 Grid, dim3 Block, void **Args) {
   if (!K || Block.x * Block.y * Block.z > MaxBlockSize)
@@ -59,7 +85,7 @@ const char *hipGetErrorName(hipError_t Code) {
 }
 
 const char *hipGetErrorString(hipError_t Code) { return hipGetErrorName(Code); }
-hipError_t hipGetLastError() { return Fault; }
+hipError_t hipGetLastError() { return std::exchange(LastError, Fault); }
 hipError_t hipDeviceSynchronize() { return Fault; }
 hipError_t hipStreamSynchronize(hipStream_t) { return Fault; }
 
@@ -74,16 +100,41 @@ hipError_t hipStreamDestroy(hipStream_t Stream) {
 }
 
 hipError_t hipMalloc(void **Data, size_t Bytes) {
-  constexpr size_t Alignment = 256, MaxBytes = size_t(1) << 30;
-  return Bytes > MaxBytes || posix_memalign(Data, Alignment, Bytes)
-             ? hipErrorOutOfMemory
-             : hipSuccess;
+  if (Bytes > size_t(1) << 30)
+    return remember(hipErrorOutOfMemory);
+  // Nothing cannot be mapped.
+  Bytes += Bytes == 0;
+  int Descriptor = memfd_create("fake-hip", MFD_CLOEXEC);
+  return ftruncate(Descriptor, Bytes) == 0 ? mapFile(Data, Descriptor, Bytes)
+                                           : hipErrorOutOfMemory;
 }
 
 hipError_t hipFree(void *Data) {
-  std::free(Data);
+  auto Freed = Allocations.extract(Data);
+  if (!Freed)
+    return hipErrorInvalidValue;
+  munmap(Data, Freed.mapped().Bytes);
+  close(Freed.mapped().Descriptor);
   return hipSuccess;
 }
+
+hipError_t hipIpcGetMemHandle(hipIpcMemHandle_t *Handle, void *Data) {
+  if (!Allocations.contains(Data))
+    return hipErrorInvalidValue;
+  std::memcpy(Handle->reserved, &Allocations[Data], sizeof(Allocation));
+  return hipSuccess;
+}
+
+hipError_t hipIpcOpenMemHandle(void **Data, hipIpcMemHandle_t Handle,
+                               unsigned) {
+  Allocation Other;
+  std::memcpy(&Other, Handle.reserved, sizeof(Other));
+  std::string Path = "/proc/" + std::to_string(Other.Process) + "/fd/" +
+                     std::to_string(Other.Descriptor);
+  return mapFile(Data, open(Path.c_str(), O_RDWR | O_CLOEXEC), Other.Bytes);
+}
+
+hipError_t hipIpcCloseMemHandle(void *Data) { return hipFree(Data); }
 
 hipError_t hipHostMalloc(void **Data, size_t Bytes, unsigned) {
   return hipMalloc(Data, Bytes);
@@ -145,9 +196,21 @@ hipError_t hipModuleGetFunction(hipFunction_t *Function, hipModule_t Module,
 
 hipError_t hipFuncGetAttribute(int *Value, hipFunction_attribute Attribute,
                                hipFunction_t) {
-  if (Attribute != HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)
+  const std::map<hipFunction_attribute, int> Known = {
+      {HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, int(MaxBlockSize)},
+      {HIP_FUNC_ATTRIBUTE_NUM_REGS, 24},
+      {HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 16}};
+  if (!Known.contains(Attribute))
     return hipErrorInvalidValue;
-  *Value = MaxBlockSize;
+  *Value = Known.at(Attribute);
+  return hipSuccess;
+}
+
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks,
+                                                              hipFunction_t,
+                                                              int Threads,
+                                                              size_t) {
+  *Blocks = int(MaxBlockSize) / Threads;
   return hipSuccess;
 }
 

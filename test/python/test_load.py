@@ -113,3 +113,14 @@ def test_warning_points_at_the_caller(path):
     with pytest.warns(gpubench.GpubenchWarning) as caught:
         assert len(gpubench.load(path)) == 3
     assert caught[0].filename == __file__
+
+
+def test_diagnosis():
+    why = {"limit": "spills", "message": "spills 1.2 kB a thread"}
+    results = gpubench.Results(
+        [{**record("k", [5]), "diagnosis": why}, record("j", [5])]
+    )
+    assert [r.diagnosis for r in results] == [why, None]
+    assert repr(results[0]) == "<Record k: 5 ns, limit: spills>"
+    assert "k spills 1.2 kB a thread" in str(results)
+    assert results.to_dataframe()["diagnosis.limit"][0] == "spills"

@@ -25,7 +25,7 @@ def double(x, y, n, BLOCK: tl.constexpr):
 # Without PyTorch's headers, this builds in a fraction of a second.
 EXTENSION = """
 import ctypes
-isolate_extensions("candidate.py", "sm_90")
+isolate_extensions("candidate.py", "{arch}")
 
 def build(source, **options):
     import torch
@@ -85,7 +85,7 @@ def build(start, python_with, tmp_path):
         (tmp_path / f"{name}.cpp").write_text(
             f'#include "value.h"\nextern "C" int answer() {{ return {value}; }}\n'
         )
-    return lambda code: start(python, EXTENSION, code)
+    return lambda code, arch="sm_90": start(python, EXTENSION.format(arch=arch), code)
 
 
 def libraries(folder):
@@ -133,6 +133,16 @@ def test_the_real_run_finds_what_was_built_ahead(build, tmp_path):
     built = libraries(tmp_path / "cache")
     assert finish(build("print(build('one.cpp'))")) == 1
     assert libraries(tmp_path / "cache") == built
+
+
+def test_an_amd_architecture_is_named_to_pytorch(build):
+    """It would otherwise ask the GPU, which a process that builds ahead lacks."""
+    script = """
+        os.environ.pop("PYTORCH_ROCM_ARCH", None)
+        build("one.cpp")
+        print(json.dumps(os.environ["PYTORCH_ROCM_ARCH"]))
+    """
+    assert finish(build(script, "gfx942")) == "gfx942"
 
 
 def test_own_folder_and_architectures_are_respected(build, tmp_path):

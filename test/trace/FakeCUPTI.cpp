@@ -27,6 +27,7 @@ union Slot {
 static std::mutex Lock;
 static CUpti_BuffersCallbackRequestFunc Request;
 static CUpti_BuffersCallbackCompleteFunc Complete;
+static CUpti_CallbackFunc Subscriber, OnModule;
 static uint8_t *Buffer;
 static size_t Capacity, Used, NumDropped;
 static uint64_t NowNs = 1'800'000'000'000'000'000;
@@ -51,11 +52,20 @@ static void emit(const Slot &Record) {
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" {
-CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *, CUpti_CallbackFunc,
-                           void *) {
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *,
+                           CUpti_CallbackFunc Callback, void *) {
+  if (!IsSubscribed)
+    Subscriber = Callback;
   return std::exchange(IsSubscribed, true)
              ? CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED
              : CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiEnableCallback(uint32_t, CUpti_SubscriberHandle,
+                                CUpti_CallbackDomain, CUpti_CallbackId ID) {
+  if (ID == CUPTI_CBID_RESOURCE_MODULE_LOADED)
+    OnModule = Subscriber;
+  return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiGetResultString(CUptiResult, const char **Name) {
@@ -81,8 +91,10 @@ CUptiResult cuptiActivityEnable(CUpti_ActivityKind Kind) {
   if (Kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
     AreKernelsEnabled = true;
   if (Kind == CUPTI_ACTIVITY_KIND_DEVICE)
-    emit({.Device = {
-              .kind = Kind, .computeCapabilityMajor = 9, .name = DeviceName}});
+    emit({.Device = {.kind = Kind,
+                     .numMultiprocessors = 10,
+                     .computeCapabilityMajor = 9,
+                     .name = DeviceName}});
   return CUPTI_SUCCESS;
 }
 
@@ -122,9 +134,18 @@ void fakeInit(const char *Device) {
   reinterpret_cast<int (*)()>(dlsym(Library, "InitializeInjection"))();
 }
 
-void fakeLaunch(const char *Name, int Grid, int DurationNs, int Count) {
+void fakeLoad(const char *Cubin, int Size) {
+  CUpti_ModuleResourceData Module{.cubinSize = size_t(Size), .pCubin = Cubin};
+  CUpti_ResourceData Data{.resourceDescriptor = &Module};
+  OnModule(nullptr, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_MODULE_LOADED,
+           &Data);
+}
+
+void fakeLaunch(const char *Name, int Grid, int DurationNs, int Count,
+                int Registers) {
   for (; AreKernelsEnabled && Count > 0; --Count, NowNs += DurationNs)
     emit({.Kernel = {.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
+                     .registersPerThread = uint16_t(Registers),
                      .start = NowNs,
                      .end = NowNs + DurationNs,
                      .gridX = Grid,

@@ -85,6 +85,8 @@ MeasureFlag::MeasureFlag(const OptionInfo &Info) {
     };
   } else if (Info.ValueName.ends_with(",...")) {
     auto &Lists = declare<cl::list<std::string>>(Info);
+    if (Info.IsSwitch)
+      Lists.setValueExpectedFlag(cl::ValueOptional);
     GetText = [&Lists] { return llvm::join(Lists, ","); };
   } else {
     auto &Text = declare<TextOption>(Info);
@@ -150,13 +152,15 @@ static Error readShard(Shard &Part) {
   return Error::success();
 }
 
-static bool hasNVIDIADevice() {
-  static const bool HasDevice = [] {
-    auto Devices = expectedToOptional(findVisibleDevices(
-        {.Backend = "cuda", .WorkerDirectory = toolDirectory()}));
-    return Devices && !Devices->empty();
+static BackendKind detectBackend() {
+  static const BackendKind Detected = [] {
+    auto Devices = expectedToOptional(
+        findVisibleDevices({.WorkerDirectory = toolDirectory()}));
+    if (!Devices || Devices->empty())
+      return BackendKind::Host;
+    return cantFail(readChoice<BackendKind::HIP>(Devices->front().Backend));
   }();
-  return HasDevice;
+  return Detected;
 }
 
 static Error readInterpreter(std::string &Interpreter) {
@@ -177,7 +181,7 @@ static Error readLoadOptions(LoadOptions &Opts) {
   if (Backend.getNumOccurrences())
     Opts.Backend = Backend;
   Opts.CheckFormat = checkFormatName;
-  Opts.HasGPU = hasNVIDIADevice;
+  Opts.DetectBackend = detectBackend;
   Opts.VariesInputs = !NoVaryInputs;
   return firstError(readNumber(Rtol, Opts.Limits.Rtol),
                     readNumber(Atol, Opts.Limits.Atol),

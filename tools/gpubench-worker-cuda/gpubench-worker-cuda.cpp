@@ -19,5 +19,5 @@ using namespace gpubench;
 int main(int Argc, char **Argv) {
   return runWorker(Argc, Argv,
                    {createCUDACompiler, findCUDADevices, createHostDevice,
-                    python::createHarness});
+                    python::createHarness, listCUDAParts});
 }

@@ -1,4 +1,4 @@
 gpubench_add_tool(gpubench-worker-hip
   gpubench-worker-hip.cpp
-  DEPENDS HIP HostDevice Worker
+  DEPENDS HIPCompiler HIPDevice HostDevice Python
   )

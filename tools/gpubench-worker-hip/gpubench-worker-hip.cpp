@@ -11,6 +11,7 @@
 
 #include "gpubench/Backend/HIP.h"
 #include "gpubench/Backend/Host.h"
+#include "gpubench/Python/Harness.h"
 #include "gpubench/Worker/Server.h"
 
 using namespace gpubench;
@@ -19,5 +20,6 @@ int main(int Argc, char **Argv) {
   if (Argc > 1 && Argv[1] == HIPRTCRole)
     return runHIPRTC({Argv + 2, Argv + Argc});
   return runWorker(Argc, Argv,
-                   {createHIPCompiler, findHIPDevices, createHostDevice});
+                   {createHIPCompiler, findHIPDevices, createHostDevice,
+                    python::createHarness});
 }

@@ -2,12 +2,8 @@
 set(folder "${PROJECT_BINARY_DIR}/lib/gpubench-worker-python")
 
 add_library(gpubench-guest MODULE gpubench-guest.cpp)
-target_link_libraries(gpubench-guest PRIVATE gpubenchGuest gpubenchHostDevice)
-if(GPUBENCH_HAVE_CUDA)
-  target_link_libraries(gpubench-guest PRIVATE gpubenchCUDADevice)
-endif()
-target_compile_definitions(gpubench-guest PRIVATE
-  GPUBENCH_HAVE_CUDA=$<BOOL:${GPUBENCH_HAVE_CUDA}>)
+target_link_libraries(gpubench-guest PRIVATE
+  gpubenchGuest gpubenchHostDevice gpubenchInProcess)
 # As for libgpubench.so, its process has other copies of these libraries.
 set(exports "${PROJECT_SOURCE_DIR}/lib/CAPI/Exports.map")
 target_link_options(gpubench-guest PRIVATE

@@ -9,21 +9,12 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "gpubench/Backend/CUDA.h"
 #include "gpubench/Backend/Host.h"
+#include "gpubench/Backend/InProcess.h"
 #include "gpubench/Guest/GuestServer.h"
-#include "gpubench/Support/Error.h"
 
 using namespace gpubench;
 using python::GuestHooks;
-
-static Expected<std::unique_ptr<Device>> createGPU() {
-#if GPUBENCH_HAVE_CUDA
-  return createCUDADevice(/*Ordinal=*/0);
-#else
-  return makeError("gpubench was built without the CUDA backend");
-#endif
-}
 
 extern "C" [[gnu::visibility("default")]] void
 // NOLINTNEXTLINE(readability-identifier-naming)

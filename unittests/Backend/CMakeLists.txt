@@ -4,7 +4,11 @@ gpubench_add_unittest(BackendTests
   DEPENDS GPU
   )
 if(GPUBENCH_HAVE_CUDA)
-  target_sources(BackendTests PRIVATE CUPTIRecordsTest.cpp)
+  target_sources(BackendTests PRIVATE
+    CUPTIRecordsTest.cpp OccupancyTest.cpp RangeProfilerTest.cpp)
+  target_compile_definitions(BackendTests PRIVATE
+    GPUBENCH_OLD_CUPTI="$<TARGET_FILE:gpubench-fake-cupti>"
+    GPUBENCH_GUARDED_CUPTI="$<TARGET_FILE:gpubench-guarded-cupti>")
   target_link_libraries(BackendTests PRIVATE gpubenchCUDADevice)
 endif()
 # The fake runtime plays the part of the helper kernels.

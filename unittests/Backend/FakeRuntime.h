@@ -20,11 +20,12 @@
 
 namespace gpubench::gpu {
 
-class FakeRuntime final : public Runtime {
+class FakeRuntime final : public Runtime, private Profiler {
 public:
   /// How long kernels take, by name. Any other takes a microsecond.
   std::map<std::string, uint64_t> DurationsNs = {
       {"gpubench_helper_marker", MarkerNs + 700}};
+  std::map<std::string, uint64_t> LocalBytes;
   /// How many of the tracer's units make a nanosecond.
   uint64_t TraceRate = 1;
   /// The names of kernels, and of the other calls that matter, in order.
@@ -46,7 +47,6 @@ public:
   bool gateIsClosed() const { return Gate && !Gate->GateIsOpen; }
 
   const DeviceInfo &info() const override { return Info; }
-  unsigned numMultiprocessors() const override { return 2; }
   double tickNs() const override { return 32; }
   Error open() override { return Error::success(); }
   StringRef helperImage() const override { return "helpers"; }
@@ -56,6 +56,8 @@ public:
                                   const LaunchShape &) override {
     return &DurationsNs.try_emplace(Name.str(), 1000).first->first;
   }
+
+  void inspect(Function, const LaunchShape &, Footprint &) override {}
 
   Error launch(Function Kernel, const LaunchShape &,
                ArrayRef<void *> Args) override {
@@ -77,8 +79,11 @@ public:
     NowNs += DurationsNs[Name];
     if (Name == "gpubench_helper_watch")
       (*static_cast<Mailbox **>(Args[0]))->WatchedNs = NowNs - StartNs;
-    if (!TracerIsBlind)
+    if (!TracerIsBlind) {
       trace(Activity::classifyKernel(Name), StartNs, NowNs);
+      Trace.back().Uses.emplace();
+      Trace.back().LocalPoolBytes = 200 * (576 + LocalBytes[Name]);
+    }
     return Error::success();
   }
 
@@ -122,6 +127,12 @@ public:
   Expected<DeviceMemory> allocateShared(uint64_t Bytes) override {
     return allocate(Bytes);
   }
+  Expected<std::string> exportMemory(void *) override {
+    return makeError("no other process can map it");
+  }
+  Expected<DeviceMemory> importMemory(StringRef) override {
+    return makeError("there is no other process");
+  }
   Error transfer(void *To, const void *From, uint64_t Bytes) override {
     std::memcpy(To, From, Bytes);
     trace(Activity::Kind::Work, NowNs, NowNs + 700);
@@ -150,14 +161,29 @@ public:
     return std::make_unique<FakeTracer>(*this);
   }
   Conditions readConditions() override { return State; }
+  Profiler *profiler() override { return this; }
 
 private:
+  /// It takes two passes.
+  Expected<Counts> count(ArrayRef<std::string>, Step Prepare,
+                         Step Launch) override {
+    for (Step Work : {Prepare, Launch, Prepare, Launch})
+      if (Error E = Work())
+        return E;
+    return Counts();
+  }
+  void release() override {}
+
   class FakeTracer final : public Tracer {
   public:
     explicit FakeTracer(FakeRuntime &GPU) : GPU(GPU) {}
 
     Expected<std::vector<Activity>> collect() override {
       return std::exchange(GPU.Trace, {});
+    }
+    Error setPaused(bool IsPaused) override {
+      GPU.Log.emplace_back(IsPaused ? "pause" : "resume");
+      return Error::success();
     }
 
   private:
@@ -172,7 +198,10 @@ private:
     return CallsUntilFault-- == 0 ? makeError("fault") : Error::success();
   }
 
-  DeviceInfo Info = {.Backend = BackendKind::CUDA, .CacheBytes = 4096};
+  DeviceInfo Info = {.Backend = BackendKind::CUDA,
+                     .CacheBytes = 4096,
+                     .NumMultiprocessors = 2,
+                     .MultiprocessorThreads = 100};
   uint32_t NumLaunched = 0;
   /// Set while a gate kernel is queued.
   const Mailbox *Gate = nullptr;

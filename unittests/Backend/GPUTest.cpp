@@ -123,6 +123,32 @@ TEST_P(GPUTimerTest, CollectingIsUntimedButATraceCountsTheWorkThatItStarts) {
             GetParam() == TimerKind::CUPTI ? 10'000 : 5000);
 }
 
+TEST_F(GPUTest, CountsUntracedPassesEachAfterAResetAndAFlush) {
+  useTimer(TimerKind::CUPTI);
+  Op.Reset = [&] { return Dev->copy(nullptr, nullptr, 256); };
+  const char *Copy = "gpubench_helper_copy";
+  GPU->Log.clear();
+  unwrap(Clock->count(Op, CacheMode::Cold, {}));
+  EXPECT_THAT(logOf({"pause", Copy, Flush, "kernel", "resume"}),
+              ElementsAre("pause", Copy, Flush, "kernel", Copy, Flush, "kernel",
+                          "resume"));
+
+  Op.Launch = [](uint64_t) { return makeError("refused"); };
+  EXPECT_EQ(errorText(Clock->count(Op, CacheMode::Cold, {})), "refused");
+  EXPECT_EQ(GPU->Log.back(), "resume");
+}
+
+TEST_F(GPUTest, LocalMemoryIsWhatAKernelHasBeyondAMarker) {
+  useTimer(TimerKind::CUPTI);
+  KernelLog Seen;
+  Op.Kernels = &Seen;
+  GPU->LocalBytes["kernel"] = 1232;
+  unwrap(take(3));
+  ASSERT_NE(Seen.longest(), nullptr);
+  EXPECT_EQ(Seen.longest()->Count, 3U);
+  EXPECT_EQ(Seen.longest()->Uses.value_or(Footprint()).LocalBytes, 1232U);
+}
+
 TEST_P(GPUTimerTest, AnOpaqueOperationMaySynchronise) {
   Op.IsOpaque = true;
   Op.Launch = [&](uint64_t Calls) {

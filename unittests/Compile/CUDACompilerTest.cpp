@@ -110,3 +110,19 @@ TEST_F(CUDACompilerTest, ExplainsFailures) {
   Request.Arch = "sm_1";
   EXPECT_THAT(failure(), HasSubstr("sm_1"));
 }
+
+TEST_F(CUDACompilerTest, TellsWhatEachKernelMultiplies) {
+  setSource("k.cu", R"(
+    #define MMA(Types) asm volatile("{.reg .b32 a; .reg .f32 d;\n"           \
+      "mma.sync.aligned.m16n8k8.row.col.f32." Types ", {d, d, d, d};}")
+    __global__ void before() { MMA("bf16.bf16.f32 {d, d, d, d}, {a, a}, {a}"); }
+    __global__ void k() {}
+    __global__ void after() {
+      MMA("tf32.tf32.f32 {d, d, d, d}, {a, a, a, a}, {a, a}");
+    })");
+  for (auto [Name, Type] :
+       {std::pair{"before", "bf16"}, {"k", "none"}, {"after", "tf32"}}) {
+    Request.Kernel = Name;
+    EXPECT_EQ(compile().MatrixType, Type);
+  }
+}

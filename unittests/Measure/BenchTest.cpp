@@ -104,6 +104,7 @@ protected:
   BenchTest() {
     Dev.Kernels = {{"kernel", copyAll}, {"reference", copyAll}};
     Copy.Kernel.Symbol = "kernel";
+    Copy.Kernel.ParameterTypes = {"int const*", "int*"};
     Copy.Case.Args = {{.Name = "x",
                        .Type = ElementType::I32,
                        .Count = Count,
@@ -116,7 +117,8 @@ protected:
 
   void addReference(BackendKind Where = BackendKind::CUDA) {
     Copy.Case.Reference = KernelLaunch{{Where}};
-    Copy.Reference = CompiledKernel{.Symbol = "reference"};
+    Copy.Reference = CompiledKernel{
+        .Symbol = "reference", .ParameterTypes = Copy.Kernel.ParameterTypes};
   }
 
   Expected<std::unique_ptr<KernelHarness>> create() {

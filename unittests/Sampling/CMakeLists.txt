@@ -1,4 +1,5 @@
 gpubench_add_unittest(SamplingTests
+  ExplanationTest.cpp
   LoadTest.cpp
   SamplerTest.cpp
   SummaryTest.cpp

@@ -132,25 +132,28 @@ TEST_F(SummaryTest, OnlyWhatNoCacheExplainsIsImpossible) {
 }
 
 // NVIDIA/nvbench#270
-TEST_F(SummaryTest, AbovePeakSaysWhetherTheWorkingSetFitsInL2) {
-  const std::string Start = "above-peak: the bandwidth is 114% of the memory's "
-                            "peak of 1 TB/s; the working set of ";
+TEST_F(SummaryTest, AbovePeakWarnsUnlessTheCacheExplainsIt) {
   Info.Backend = BackendKind::CUDA;
-  Done = {.Bytes = 1.14e6, .WorkingSetBytes = 16 << 20};
+  // The flush has left no input in the cache.
+  Done = {.Bytes = 1.14e6, .WorkingSetBytes = 1'140'000, .WrittenBytes = 1000};
   Record R = summarizeTimes({1000});
   EXPECT_EQ(R.State, Status::Ok);
-  EXPECT_EQ(warningsOf(R), Start + "16 MiB fits in the L2 cache of 50 MiB, so "
-                                   "not all of it need reach memory\n");
+  EXPECT_EQ(warningsOf(R),
+            "above-peak: the bandwidth is 114% of the memory's peak of 1 TB/s, "
+            "which the L2 cache does not explain, so check 'bytes' and the "
+            "kernel\n");
 
-  Done.WorkingSetBytes = 64 << 20;
-  EXPECT_EQ(warningsOf(summarizeTimes({1000})),
-            Start + "64 MiB does not fit in the L2 cache of 50 MiB, so check "
-                    "'bytes' and the kernel\n");
-
-  Info.Backend = BackendKind::HIP;
-  EXPECT_EQ(warningsOf(summarizeTimes({1000})),
-            Start + "64 MiB does not fit in the last-level cache of 50 MiB, so "
-                    "check 'bytes' and the kernel\n");
+  Done.WrittenBytes = 380'000;
+  EXPECT_EQ(warningsOf(summarizeTimes({1000})), "");
+  // The same data, read twice.
+  Done = {.Bytes = 1.14e6, .WorkingSetBytes = 570'000, .WrittenBytes = 0};
+  EXPECT_EQ(warningsOf(summarizeTimes({1000})), "");
+  // A callable, whose buffers are not known.
+  Done = {.Bytes = 4e6};
+  EXPECT_NE(warningsOf(summarizeTimes({1000})), "");
+  // More than the cache holds.
+  Done = {.Bytes = 1.14e9};
+  EXPECT_NE(warningsOf(summarizeTimes({1e6})), "");
 }
 
 TEST_F(SummaryTest, AFixedSampleCountIsHeldToALooserPrecision) {

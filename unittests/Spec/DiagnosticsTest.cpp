@@ -153,6 +153,82 @@ TEST_F(DiagnosticsTest, Launches) {
               "'grid' must be at most 2147483647, found 2147483648");
 }
 
+TEST_F(DiagnosticsTest, Fields) {
+  expectInArgument(R"("fields": [], "type": @"f32")",
+                   "'type' cannot stand beside 'fields'");
+  expectInArgument(
+      R"("fields": [{"name": "b", "fields": []}, @{"name": "b", "fields": []}])",
+      "two fields are named 'b'");
+  expectInArgument(R"("type": "f32", "value": [1], "length": @1)",
+                   "'length' cannot stand beside a list of values");
+  expectInArgument(R"("fields": [], "length": @0)",
+                   "the length of 'a' must be at least 1, found 0");
+  expectInArgument(
+      R"("length": 30000, "fields": [@{"name": "b", "length": 30000, "fields": []}])",
+      "the arguments hold more than 32768 values");
+  expect(
+      R"("tune": {"B": 1}, "args": [{"name": "a", "type": "f32", "count": 1, "length": @"B"}])",
+      "the number of buffers in 'a' depends on the 'tune' parameter 'B'");
+  std::string Nest = R"(@{"name": "a", "fields": []})";
+  for (unsigned Depth = 0; Depth != 17; ++Depth)
+    Nest = R"({"name": "a", "fields": [)" + Nest + "]}";
+  expect(R"("args": [)" + Nest + "]", "arguments may nest at most 16 deep");
+}
+
+TEST_F(DiagnosticsTest, TensorMaps) {
+  auto ExpectInMap = [&](const Twine &Keys, const Twine &Message) {
+    expectInArgument(
+        R"("tensor_map": {"of": {"name": "x", "type": "f32", "count": 4096}, )" +
+            Keys + "}",
+        Message);
+  };
+  ExpectInMap(R"("shape": @[1, 1, 1, 1, 1, 1])",
+              "'shape' needs 1 to 5 dimensions, found 6");
+  ExpectInMap(R"("shape": [8, 8], "box": @[8])",
+              "'box' needs as many dimensions as 'shape', which has 2");
+  ExpectInMap(
+      R"("shape": [8, 8], "box": [8, 8], "strides": @[4, 32])",
+      "'strides' needs one for each dimension but the first, which makes 1");
+  ExpectInMap(R"("shape": @0, "box": 8)",
+              "a dimension must be at least 1, found 0");
+  ExpectInMap(R"("shape": [8, 8], "box": [8, 8], "strides": [@8])",
+              "a stride must be a multiple of 16 bytes, found 8");
+  ExpectInMap(R"("shape": [@9, 8], "box": [8, 8])",
+              "a stride must be a multiple of 16 bytes, found 36; pad the "
+              "rows, and give 'strides'");
+  ExpectInMap(R"("shape": [@64, 65], "box": [8, 8])",
+              "the tensor map spans 16640 bytes, but 'x' has 16384");
+  ExpectInMap(R"("shape": [64, 8], "box": [8, 8], "strides": [@64])",
+              "a stride is in bytes, and must be at least the 256 that it "
+              "steps over, found 64");
+  ExpectInMap(
+      R"("shape": [8, 4, 4, 9], "box": [8, 1, 1, 1], "strides": [@64, 32, 0])",
+      "a stride is in bytes, and must be at least the 128 that it steps over, "
+      "found 64");
+  ExpectInMap(R"("shape": [8, 8], "box": [@256, 256])",
+              "the box has 262144 bytes, but a block's shared memory has at "
+              "most 232448");
+  ExpectInMap(R"("shape": 512, "box": @512)",
+              "a side of the box must be at most 256, found 512");
+  ExpectInMap(
+      R"("shape": 64, "box": @2)",
+      "the first side of the box has 8 bytes, but must have a multiple of 16");
+  ExpectInMap(
+      R"("shape": 64, "box": @32, "swizzle": "64B")",
+      "the first side of the box has 128 bytes, but must fit the swizzle's 64");
+  ExpectInMap(R"("shape": 64, "box": 4, "swizzle": @3)",
+              "'swizzle' must be 0, 32, 64 or 128, found 3");
+  expectInArgument(R"("tensor_map": {"of": @"x", "shape": 4, "box": 4})",
+                   "no buffer is named 'x'");
+  expectInArgument(
+      R"("tensor_map": {"of": @{"name": "x", "fields": []}, "shape": 4, "box": 4})",
+      "'of' needs one buffer, or the name of one");
+  expectInArgument(R"("tensor_map": {}, "role": @"out")",
+                   "'role' belongs to the buffer of a tensor map, in its 'of'");
+  expectInArgument(R"("tensor_map": {}, "fields": @[])",
+                   "'fields' cannot stand beside 'tensor_map'");
+}
+
 TEST_F(DiagnosticsTest, Arguments) {
   expect(R"("args": [@{"name": "a", "type": "f32"}])",
          "'a' needs either a 'value', as a scalar, or a 'count', as a buffer");

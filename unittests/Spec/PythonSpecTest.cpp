@@ -64,7 +64,10 @@ TEST_F(PythonSpec, OptionsOutrankTheSpecAndChangeItsDefinition) {
 TEST_F(PythonSpec, AsksForAGPUOnlyIfNothingElseDecides) {
   static unsigned NumAsked;
   NumAsked = 0;
-  LoadOptions Opts{.HasGPU = [] { return ++NumAsked > 0; }};
+  LoadOptions Opts{.DetectBackend = [] {
+    ++NumAsked;
+    return BackendKind::CUDA;
+  }};
   EXPECT_EQ(unwrap(load(hostSpec(""), Opts))[0].backend(), BackendKind::Host);
   Opts.Backend = BackendKind::HIP;
   EXPECT_EQ(loadPython(Opts).backend(), BackendKind::HIP);

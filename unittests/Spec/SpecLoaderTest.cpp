@@ -173,7 +173,7 @@ TEST_F(SpecLoaderTest, StartersFollowTheBody) {
   EXPECT_THAT(Starter, HasSubstr(R"("kernel": "empty")"));
   EXPECT_THAT(Starter, testing::Not(HasSubstr("opaque")));
   EXPECT_THAT(starterOf("g.cu", "__global__ void opaque(Params p) {}"),
-              HasSubstr("// A guess"));
+              HasSubstr("// Add its members"));
   EXPECT_EQ(starterOf("g.cu", "int main() {}"), "");
 }
 

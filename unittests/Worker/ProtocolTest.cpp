@@ -117,7 +117,8 @@ TEST(Protocol, GreetingAndDeviceInfo) {
                   1ull << 37,       50 << 20, 4.8e12,    1.98e9};
   EXPECT_TRUE(Fields(roundTrip(Info)) == Fields(Info));
 
-  Greeting Received = roundTrip(Greeting{99, "g++", {Info}, "no device"});
+  Greeting Received = roundTrip(Greeting{
+      99, "g++", {Info}, {{"nvcc", "/bin/nvcc", "install it"}}, "no device"});
   EXPECT_EQ(Received.Version, 99);
   EXPECT_EQ(Received.Compiler, "g++");
   EXPECT_TRUE(Fields(Received.Devices.at(0)) == Fields(Info));

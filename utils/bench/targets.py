@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Callable
 
 import autotune_parts
+import diagnosis_parts
 import gpu_parts
 import host_gate_part
 import host_parts
@@ -35,7 +36,10 @@ PARTS: dict[str, Callable[[Session], None]] = {
     "sustained": operations_parts.measure_sustained,
     "tune": tune_part.measure_tune,
     "matmul": autotune_parts.measure_autotune,
+    "stored": autotune_parts.measure_stored,
     "experts": autotune_parts.measure_experts,
+    "limits": diagnosis_parts.measure_limits,
+    "counters": diagnosis_parts.measure_counters,
     "spec": task_parts.measure_spec,
     "further": task_parts.measure_further,
     "eight": task_parts.measure_eight,
@@ -52,7 +56,8 @@ PARTS: dict[str, Callable[[Session], None]] = {
 GROUPS = {
     "gpu": ["error", "range", "wall", "against", "triton", "python", "tune"],
     "torch": ["operations", "launches", "sustained"],
-    "autotune": ["matmul", "experts"],
+    "autotune": ["matmul", "stored", "experts"],
+    "diagnosis": ["limits", "counters"],
     "tasks": ["spec", "further"],
     "kernelbench": ["eight", "own"],
     "trace": ["counts", "slowdown"],

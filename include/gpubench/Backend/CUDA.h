@@ -13,6 +13,7 @@
 #define GPUBENCH_BACKEND_CUDA_H
 
 #include "gpubench/Compile/Compiler.h"
+#include "gpubench/Support/InstalledPart.h"
 
 namespace gpubench {
 
@@ -20,6 +21,9 @@ class Device;
 
 /// Needs no GPU and no driver. Fails if neither NVRTC nor nvcc can be found.
 Expected<std::unique_ptr<Compiler>> createCUDACompiler();
+
+/// NVRTC, its headers, CUPTI and nvcc.
+std::vector<InstalledPart> listCUDAParts();
 
 /// The visible GPUs. Fails, with the reason, if there is none.
 Expected<std::vector<std::unique_ptr<Device>>> findCUDADevices();

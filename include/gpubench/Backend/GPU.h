@@ -48,6 +48,11 @@ struct Activity {
   uint32_t Stream = 0;
   /// A kernel's symbol, or "copy" or "fill".
   std::string Name;
+  /// A kernel's, without its local memory.
+  std::optional<Footprint> Uses;
+  /// What is set aside as local memory for all the threads that the GPU can
+  /// hold. Even a kernel that uses none has some.
+  uint64_t LocalPoolBytes = 0;
 
   static Kind classifyKernel(StringRef Name);
 };
@@ -59,6 +64,23 @@ public:
 
   /// The finished work that has not been reported yet, in any order.
   virtual Expected<std::vector<Activity>> collect() = 0;
+  /// While it is paused, kernels run without its instrumentation.
+  virtual Error setPaused(bool) { return Error::success(); }
+};
+
+/// Reads a GPU's counters.
+class Profiler {
+public:
+  using Step = function_ref<Error()>;
+
+  virtual ~Profiler();
+
+  /// Calls \p Prepare and \p Launch for each pass, and counts the kernels of
+  /// the latter. Both must wait for their work. It fails only if they do.
+  virtual Expected<Counts> count(ArrayRef<std::string> Names, Step Prepare,
+                                 Step Launch) = 0;
+  /// As Timer::releaseCounters().
+  virtual void release() = 0;
 };
 
 /// One GPU through its vendor's runtime. All work goes to one stream. Failures
@@ -68,7 +90,6 @@ public:
   virtual ~Runtime();
 
   virtual const DeviceInfo &info() const = 0;
-  virtual unsigned numMultiprocessors() const = 0;
   /// The resolution of the GPU's timestamps.
   virtual double tickNs() const = 0;
 
@@ -82,6 +103,9 @@ public:
   /// has to wait for it to be loaded.
   virtual Expected<Function> findFunction(const Handle &Module, StringRef Name,
                                           const LaunchShape &Shape) = 0;
+  /// Corrects \p Uses by what the runtime says of such a launch.
+  virtual void inspect(Function Kernel, const LaunchShape &Shape,
+                       Footprint &Uses) = 0;
   virtual Error launch(Function Kernel, const LaunchShape &Shape,
                        ArrayRef<void *> Args) = 0;
   /// Nothing if the vendor has no such maps.
@@ -105,8 +129,8 @@ public:
   /// Memory of the host that kernels can use at the same address.
   virtual Expected<DeviceMemory> allocateShared(uint64_t Bytes) = 0;
   /// A handle by which another process can map the allocation \p Data.
-  virtual Expected<std::string> exportMemory(void *Data);
-  virtual Expected<DeviceMemory> importMemory(StringRef Handle);
+  virtual Expected<std::string> exportMemory(void *Data) = 0;
+  virtual Expected<DeviceMemory> importMemory(StringRef Handle) = 0;
   /// Copies in either direction after all earlier work, and waits.
   virtual Error transfer(void *To, const void *From, uint64_t Bytes) = 0;
 
@@ -122,6 +146,8 @@ public:
   /// Whether createTracer() could work.
   virtual bool hasTracer() const = 0;
   virtual Expected<std::unique_ptr<Tracer>> createTracer() = 0;
+  /// Null if the vendor has none.
+  virtual Profiler *profiler() { return nullptr; }
 
   /// What the vendor's management library says of throttling and power.
   virtual Conditions readConditions() { return {}; }
@@ -142,8 +168,8 @@ struct TracedSample {
   uint64_t LeadingGapNs = 0;
   /// The sum of such gaps within TimeNs, which BusyNs does not include.
   uint64_t InnerGapsNs = 0;
-  /// The time of each piece of work, with its name.
-  std::vector<std::pair<std::string, uint64_t>> PartsNs;
+  /// Each piece of work. Its pool is what it has beyond a marker's.
+  std::vector<Activity> Parts;
 };
 
 /// Divides \p Trace among the last \p NumSamples pairs of markers. A sample has

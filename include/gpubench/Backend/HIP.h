@@ -24,8 +24,19 @@ Expected<std::unique_ptr<Compiler>> createHIPCompiler();
 /// The visible GPUs. Fails, with the reason, if there is none.
 Expected<std::vector<std::unique_ptr<Device>>> findHIPDevices();
 
-/// Some input makes hiprtc end its process, so the two functions above run it
-/// in a child: this same program, with HIPRTCRole as its first argument.
+// These are for measuring within a program that may be using HIP itself. They
+// take the runtime that it has loaded, if any, and fail if it has several.
+
+Expected<std::unique_ptr<Device>> createHIPDevice(int Ordinal);
+
+/// The ordinal of the calling thread's device.
+Expected<int> currentHIPDevice();
+
+/// How the runtime's file name starts. PyTorch's copy has no version after it.
+inline constexpr StringLiteral HIPRuntimeName = "libamdhip64.so";
+
+/// Some input makes hiprtc end its process, so it runs in a child: the HIP
+/// worker, with HIPRTCRole as its first argument.
 inline constexpr StringLiteral HIPRTCRole = "hiprtc";
 
 /// The whole of that child's main(). \p Args are the ones after the role.

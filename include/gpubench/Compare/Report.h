@@ -13,6 +13,7 @@
 #ifndef GPUBENCH_COMPARE_REPORT_H
 #define GPUBENCH_COMPARE_REPORT_H
 
+#include "gpubench/Analysis/Profile.h"
 #include "gpubench/Compare/Criteria.h"
 #include "gpubench/Stats/Distribution.h"
 #include <array>
@@ -101,6 +102,10 @@ struct Comparison {
   bool IsDetail = false;
   /// Those of the records, each code once.
   std::vector<Warning> Warnings;
+  /// If it is better or worse, the figures that have moved with it.
+  std::vector<FigureChange> AlsoChanged;
+  /// If it is better or worse, or a candidate, the known limit of the new side.
+  std::optional<Diagnosis> Why;
 
   /// In a ranking, the kernels that the candidate ran, and why it failed.
   std::string Kernels;

@@ -57,7 +57,7 @@ struct PackedFile {
 };
 
 struct Artifact {
-  static constexpr unsigned FormatVersion = 1;
+  static constexpr unsigned FormatVersion = 2;
 
   ArtifactID ID;
   /// The architectures that it serves. Empty for any.

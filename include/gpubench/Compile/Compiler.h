@@ -25,6 +25,8 @@ struct Compilation {
   CompiledKernel Kernel;
   /// Every file that the compiler read, if it can tell.
   std::optional<std::vector<std::string>> Dependencies;
+  /// What the compiler printed, or at least the remarks among that.
+  std::string Log;
 };
 
 class Compiler {
@@ -53,7 +55,8 @@ public:
 
 /// Puts the cache under $GPUBENCH_CACHE_DIR, or the XDG cache, in front of
 /// \p Inner. If the cache cannot be used, \p Warn is told why once and the code
-/// is compiled all the same.
+/// is compiled all the same. It is also told the compiler's remarks on each
+/// kernel, even if that comes from the cache.
 std::unique_ptr<Compiler>
 createCachingCompiler(std::unique_ptr<Compiler> Inner,
                       std::function<void(const Twine &)> Warn);

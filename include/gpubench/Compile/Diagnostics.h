@@ -13,6 +13,7 @@
 #define GPUBENCH_COMPILE_DIAGNOSTICS_H
 
 #include "gpubench/Compile/SourceScan.h"
+#include "gpubench/Kernel/CompiledKernel.h"
 #include "gpubench/Support/Process.h"
 
 namespace gpubench {
@@ -29,21 +30,27 @@ bool isAboutWrapper(StringRef Line);
 Error explainFailure(StringRef Log, const CompileRequest &Request,
                      const SourceScan &Sources);
 
+/// The lines of \p Log that tell how \p Kernel was compiled, such as those of
+/// "-Xptxas -v". Warnings about the source are left out.
+std::string findRemarks(StringRef Log, const CompiledKernel &Kernel);
+
 /// Says that the source lacks the request's kernel, and names the nearest one.
 Error makeNoKernelError(const CompileRequest &Request,
                         const SourceScan &Sources);
 
-/// Runs \p Command in the request's directory, and gives its output or
+/// Runs \p Command in the request's directory, and gives what it printed or
 /// explains its failure.
-Expected<std::string> runCompiler(std::vector<std::string> Command,
-                                  const CompileRequest &Request,
-                                  const SourceScan &Sources);
+Expected<ProgramResult> runCompiler(std::vector<std::string> Command,
+                                    const CompileRequest &Request,
+                                    const SourceScan &Sources);
 
 /// The same, but gives the contents of the file at \p Path, which it writes.
+/// Its messages go to \p Log.
 Expected<std::string> compileToFile(std::vector<std::string> Command,
                                     StringRef Path,
                                     const CompileRequest &Request,
-                                    const SourceScan &Sources);
+                                    const SourceScan &Sources,
+                                    std::string &Log);
 
 } // namespace gpubench
 

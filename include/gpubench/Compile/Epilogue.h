@@ -35,9 +35,18 @@ inline constexpr StringLiteral MustSuitEntry =
 /// For C++11 and later. It instantiates gpubench_signature.
 std::string makeCXXEpilogue(const CompileRequest &Request);
 
-/// Reads a kernel's parameter types from the mangled name, somewhere in
-/// \p Binary, of an epilogue's gpubench_signature<void (*)(Types...)>.
-Expected<std::vector<std::string>> findParameterTypes(StringRef Binary);
+/// Code for any epilogue in C++, by which the compiler reports the layout of
+/// the request's Parts. Empty if there are none.
+std::string makePartQueries(const CompileRequest &Request);
+
+/// Reads CompiledKernel::ParameterTypes from mangled names: that of an
+/// epilogue's gpubench_signature<void (*)(Types...)> somewhere in \p Signature,
+/// and that of the answers to makePartQueries() somewhere in \p Code.
+Expected<std::vector<std::string>> findParameterTypes(StringRef Signature,
+                                                      StringRef Code);
+inline Expected<std::vector<std::string>> findParameterTypes(StringRef Code) {
+  return findParameterTypes(Code, Code);
+}
 
 /// Marks \p Code as an entry, and removes the stream from its parameters. Fails
 /// if the last of them is not one.

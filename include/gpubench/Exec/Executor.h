@@ -86,6 +86,8 @@ public:
   /// overlap with them is running.
   virtual Error finishBuild(ArrayRef<ActiveCase *> Sides) = 0;
 
+  /// Adds what the compiler knows to the record of a case that is only built.
+  virtual void describeBuild(const ActiveCase &, Record &) const {}
   /// While paused, no build is running.
   virtual void setPaused(bool) {}
   /// Forgets the builds that have not begun. Their cases are not used again.

@@ -25,8 +25,7 @@ struct GuestHooks {
   int (*Call)(uint64_t Slot, uint64_t Calls);
 
   std::unique_ptr<Device> (*CreateHost)();
-  /// The one that is visible.
-  Expected<std::unique_ptr<Device>> (*CreateGPU)();
+  Expected<std::unique_ptr<Device>> (*CreateGPU)(BackendKind, int Ordinal);
 };
 
 /// Answers the judge's requests on \p Socket until that is closed.

@@ -38,6 +38,34 @@ void mapFields(auto &IO, Batch &V) {
   IO.field("contended", V.State.Contended);
 }
 
+void mapFields(auto &IO, Footprint &V) {
+  IO.field("registers", V.Registers);
+  IO.field("local_bytes", V.LocalBytes);
+  IO.field("shared_bytes", V.SharedBytes);
+  IO.field("threads", V.Threads);
+  IO.field("blocks", V.Blocks);
+  IO.field("shared_capacity", V.SharedCapacity);
+}
+
+void mapFields(auto &IO, KernelRuns &V) {
+  IO.field("name", V.Name);
+  IO.field("uses", V.Uses);
+  IO.field("total_ns", V.TotalNs);
+  IO.field("count", V.Count);
+  IO.field("overlap_ns", V.OverlapNs);
+}
+
+void mapFields(auto &IO, Counts::Reading &V) {
+  IO.field("name", V.Name);
+  IO.field("unit", V.Unit);
+  IO.field("value", V.Value);
+}
+
+void mapFields(auto &IO, Counts &V) {
+  IO.field("readings", V.Readings);
+  IO.field("problem", V.Problem);
+}
+
 void mapFields(auto &IO, NoiseFloor &V) {
   IO.field("fixed_ns", V.FixedNs);
   IO.field("share", V.Share);
@@ -97,7 +125,7 @@ void mapFields(auto &IO, Outcome &V) {
   IO.field("listing_seconds", V.ListingSeconds);
 }
 
-void mapFields(auto &IO, Open &V) { IO.field("gpu", V.UsesGPU); }
+void mapFields(auto &IO, Open &V) { IO.field("backend", V.Backend); }
 
 void mapFields(auto &IO, Loaded &V) {
   IO.field("inputs", V.Inputs);
@@ -133,6 +161,7 @@ void mapFields(auto &IO, StartTimer &V) {
 void mapFields(auto &IO, Taken &V) {
   IO.field("batch", V.Samples);
   IO.field("kernels", V.Kernels);
+  IO.field("counts", V.Counted);
   IO.field("outcome", V.Result);
   IO.field("untimed", V.Untimed);
 }
@@ -147,6 +176,7 @@ void mapFields(auto &IO, Take &V) {
   IO.field("samples", V.NumSamples);
   IO.field("calls", V.CallsPerSample);
   IO.field("delay_ns", V.DelayNs);
+  IO.field("counters", V.Counters);
   IO.field("from", V.From);
   IO.field("to", V.To);
 }

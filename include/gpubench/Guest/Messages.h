@@ -92,7 +92,7 @@ struct Outcome {
 struct Open {
   static constexpr StringLiteral Op = "open";
   using Answer = Nothing;
-  bool UsesGPU = false;
+  BackendKind Backend = BackendKind::Host;
 };
 
 struct Loaded {
@@ -157,8 +157,8 @@ struct StartTimer {
 
 struct Taken {
   Batch Samples;
-  /// Nanoseconds, by the kernels' names.
-  ScalarMap Kernels;
+  std::vector<KernelRuns> Kernels;
+  std::optional<Counts> Counted;
   /// That of the last sample, if there was an outlet.
   std::optional<Outcome> Result;
   /// Why that call, although it ended, gave no sample.
@@ -178,6 +178,8 @@ struct Take {
   double DelayNs = 0;
   std::optional<Feed> From;
   std::optional<Outlet> To;
+  /// If there are any, it reads these counters in place of taking samples.
+  std::vector<std::string> Counters;
 };
 
 struct Digests {

@@ -28,12 +28,15 @@ using HostEntryPoint = int(void *const *Args, uint64_t Repeats);
 using RuntimeErrorQuery = const char *();
 
 struct CompiledKernel {
+  static constexpr StringLiteral NoMatrices = "none";
+
   /// A cubin for a CUDA kernel; a shared library for the host or for an entry.
   std::string Image;
   /// The kernel's symbol in a cubin; that of a HostEntryPoint in a library.
   std::string Symbol;
   /// The types of the kernel's parameters, as a demangler spells them.
-  /// An entry's stream is not among them.
+  /// An entry's stream is not among them. Before them comes a spelled
+  /// PartLayout for each of the request's Parts.
   std::vector<std::string> ParameterTypes;
   /// Such as "NVRTC 13.0", "nvcc 13.0" or "g++ 12.2.0".
   std::string Compiler;
@@ -42,6 +45,9 @@ struct CompiledKernel {
   /// Whether the code can mark lines of the L2 cache as persisting.
   bool MayPersistInCache = false;
   bool IsEntry = false;
+  /// The type that it multiplies on tensor cores, such as "tf32", or
+  /// NoMatrices. Empty if that is not known.
+  std::string MatrixType;
 
   bool operator==(const CompiledKernel &) const = default;
 };
@@ -56,12 +62,8 @@ void mapFields(auto &IO, CompiledKernel &V) {
   IO.field("may_persist", V.MayPersistInCache);
   IO.field("is_entry", V.IsEntry);
   IO.field("image", Binary{V.Image});
+  IO.field("matrix_type", V.MatrixType);
 }
-
-/// Fails, naming the argument and both types, unless \p Args suit parameters of
-/// the types \p ParameterTypes in number and in type.
-Error checkSignature(ArrayRef<std::string> ParameterTypes,
-                     ArrayRef<Argument> Args);
 
 } // namespace gpubench
 

@@ -14,6 +14,7 @@
 #define GPUBENCH_KERNEL_KERNELCASE_H
 
 #include "gpubench/Kernel/ElementType.h"
+#include "gpubench/Kernel/TensorMap.h"
 #include "gpubench/Support/Scalar.h"
 #include <array>
 
@@ -51,6 +52,9 @@ struct CompileRequest {
   std::string Setup;
   /// Libraries to link: names such as "cublas", or paths.
   std::vector<std::string> Libraries;
+  /// The parts of the parameters whose layout the compiler must report: the
+  /// result of listParts().
+  std::vector<std::string> Parts;
 
   bool operator==(const CompileRequest &) const = default;
 };
@@ -92,8 +96,14 @@ struct Initializer {
 
 enum class Role : uint8_t { Value, In, Out, InOut, Scratch };
 
-/// A scalar (Role::Value) or a buffer.
+/// A scalar, a buffer, a tensor map, or a group of fields: a structure or an
+/// array. All but buffers have Role::Value.
+///
+/// A list of arguments is flat, so that whatever deals with buffers finds them
+/// all. A group is followed by its fields, and a tensor map by its buffer if
+/// that is passed in no other way. These have a Depth of one more.
 struct Argument {
+  /// With the groups that hold it, as in "p.rows[1].data".
   std::string Name;
   ElementType Type = ElementType::F32;
   Role Use = Role::In;
@@ -107,8 +117,18 @@ struct Argument {
   /// Whether an out buffer may be left partly unwritten. It then gets Init in
   /// place of poison.
   bool IsPartial = false;
+  unsigned Depth = 0;
+  bool IsGroup = false;
+  /// What the compiler is asked about: the index of a parameter, and then the
+  /// names of members, as in "2.rows.[].data". Beneath an array any name stands
+  /// for an element. Empty if the type of the parameter says enough.
+  std::string Part;
+  std::optional<TensorMap> Map;
+  /// The name of the buffer that Map describes, whose type is Type.
+  std::string MapOf;
 
   bool isBuffer() const { return Use != Role::Value; }
+  bool isScalar() const { return !isBuffer() && !IsGroup && !Map; }
   bool isOutput() const { return Use == Role::Out || Use == Role::InOut; }
   uint64_t sizeBytes() const { return Count * sizeOf(Type); }
   bool operator==(const Argument &) const = default;
@@ -165,6 +185,8 @@ struct KernelCase {
   Tolerance Limits;
   /// The work in one launch.
   std::optional<double> Bytes, Flops;
+  /// One of FlopsTypes, if the spec states it.
+  std::string FlopsType;
   /// If there are any, the reference is the kernel with its "defaults", and
   /// takes these.
   std::vector<Argument> DefaultArgs;

@@ -35,6 +35,8 @@ struct ParameterType {
   std::optional<ElementType> Element;
   /// The number of components of a vector type.
   unsigned Lanes = 1;
+  /// Whether the value or the pointee is a CUtensorMap.
+  bool IsTensorMap = false;
 
   /// Reads a type as source code or a demangler spells it, such as
   /// "const float4 *__restrict__", "size_t" or "unsigned long const*".

@@ -50,6 +50,8 @@ public:
   Error startTimer();
   /// Frees the timer's means for others, such as a profiler.
   void stopTimer();
+  /// Leaves the device's counters to other processes.
+  void releaseCounters();
 
   /// Measures the targets, interleaved if there are several, and returns a
   /// record for each, without a name or parameters. An error that no target
@@ -67,6 +69,7 @@ private:
   Expected<bool> findShortcuts(MutableArrayRef<Side> Sides,
                                const Measurement &Taken);
   Error verify(MutableArrayRef<Side> Sides, Measurement &Taken);
+  Error count(Side &S, ArrayRef<std::string> Further);
 
   Device *Dev = nullptr;
   StepCallback OnStep = [](StringRef) {};

@@ -30,21 +30,6 @@ struct SharedMemory {
   std::string Handle;
 };
 
-/// Describes an array to the copy engine of NVIDIA's GPUs. Each list has the
-/// fastest dimension first, and the numbers of choices are the driver's.
-struct TensorMap {
-  /// What a kernel is given for it.
-  using Encoded = std::array<char, 128>;
-
-  unsigned DataType = 0, Swizzle = 0;
-  std::vector<uint64_t> Shape;
-  /// Of all dimensions but the first.
-  std::vector<uint64_t> StridesBytes;
-  std::vector<uint32_t> Box;
-  /// Whether what lies outside the array reads as NaN, and not as 0.
-  bool PadsWithNaN = false;
-};
-
 /// A kernel that is ready to launch. Its device must outlive it.
 class LoadedKernel {
 public:
@@ -55,6 +40,9 @@ public:
 
   /// Does what must be done once, before the first launch with \p Args.
   virtual Error setUp(ArrayRef<void *> Args);
+
+  /// Nothing unless it is one kernel on a GPU.
+  virtual std::optional<Footprint> footprint() const { return std::nullopt; }
 };
 
 /// Work is done in the order in which it is given, but perhaps later. Failures

@@ -49,6 +49,8 @@ struct TargetTraits {
   bool SharesOutputs = false;
   /// Whether each timed launch gets new inputs from the start.
   bool NeedsNewInputs = false;
+  /// Present if it is one kernel on a GPU.
+  std::optional<Footprint> Kernel;
 };
 
 class Target {

@@ -78,6 +78,7 @@ public:
     /// Holds gpubench's programs.
     std::string Directory;
     std::vector<std::pair<std::string, std::optional<std::string>>> Environment;
+    bool HidesGPUs = false;
     /// Whether its children only compile. What they print is then dropped.
     bool Compiles = false;
   };

@@ -17,9 +17,10 @@
 
 namespace gpubench {
 
-/// An expression over a record's parameters, name, status, metric values and
-/// context.KEY. A comparison with an absent one is false. A parameter hides a
-/// metric of the same name; params.KEY and metrics.KEY are never ambiguous.
+/// An expression over a record's parameters, name, status, metric values,
+/// diagnosis.limit and context.KEY. A comparison with an absent one is false. A
+/// parameter hides a metric of the same name; params.KEY and metrics.KEY are
+/// never ambiguous.
 class Filter {
 public:
   static Expected<Filter> create(StringRef Text);

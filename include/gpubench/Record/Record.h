@@ -80,6 +80,15 @@ struct Warning {
   ExtraFields Extra;
 };
 
+/// Why a case takes the time that it does.
+struct Diagnosis {
+  /// Such as "memory" or "unknown". Limits from later versions are passed on.
+  std::string Limit;
+  /// A sentence whose subject is the case, without that subject.
+  std::string Message;
+  ExtraFields Extra;
+};
+
 struct Quantile {
   double Level = 0;
   double Value = 0;
@@ -115,6 +124,7 @@ struct Record {
   std::vector<Metric> Metrics;
   ScalarMap Context;
   std::vector<Warning> Warnings;
+  std::optional<Diagnosis> Why;
 
   ExtraFields Extra;
   /// The context's arrays and objects. Context wins if both have a key.
@@ -132,6 +142,7 @@ struct Record {
   /// Marks the record as failed.
   void fail(ErrorKind Cause, const Twine &Message);
   void warn(StringRef Code, const Twine &Message);
+  bool hasWarning(StringRef Code) const;
 };
 
 /// "triad n=1024", for messages.

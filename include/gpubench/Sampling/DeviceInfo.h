@@ -12,6 +12,7 @@
 #ifndef GPUBENCH_SAMPLING_DEVICEINFO_H
 #define GPUBENCH_SAMPLING_DEVICEINFO_H
 
+#include "gpubench/Analysis/Footprint.h"
 #include "gpubench/Kernel/KernelCase.h"
 
 namespace gpubench {
@@ -35,6 +36,11 @@ struct DeviceInfo {
   uint64_t CacheBytes = 0;
   double PeakBytesPerSecond = 0;
   double PeakClockHz = 0;
+  unsigned NumMultiprocessors = 0, MultiprocessorThreads = 0;
+
+  Multiprocessors multiprocessors() const {
+    return {Arch, NumMultiprocessors, MultiprocessorThreads};
+  }
 };
 
 /// How much other data drives a kernel's own out of the last-level cache.

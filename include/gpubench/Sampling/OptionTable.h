@@ -43,10 +43,14 @@ struct OptionInfo {
   StringRef ValueName;
   StringRef Help;
   ArrayRef<OptionChoice> Choices;
+  /// Whether it can be given without a value.
+  bool IsSwitch = false;
 };
 
 Expected<unsigned> readSampleCount(StringRef Text);
 Expected<std::vector<double>> readQuantiles(StringRef Text);
+/// Takes names with commas, or "true" or "false". No name is as "true".
+Expected<std::optional<std::vector<std::string>>> readCounters(StringRef Text);
 
 /// Calls \p Row for each option with its member of \p Opts, the function that
 /// reads its value, and its OptionInfo. A journal's key has the options in this
@@ -81,6 +85,14 @@ void forEachOption(MeasureOptions &Opts, auto Row) {
   Row(Opts.Quantiles, readQuantiles,
       {"quantiles", "quantiles", "level,...",
        "The quantiles to report (default: 0.2,0.8)"});
+  Row(Opts.Counters, readCounters,
+      {"counters",
+       "counters",
+       "name,...",
+       "Read the GPU's counters after timing: the standard ones, and any that "
+       "are named",
+       {},
+       /*IsSwitch=*/true});
 }
 
 std::vector<OptionInfo> listMeasureOptions();

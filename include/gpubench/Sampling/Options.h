@@ -70,6 +70,9 @@ struct MeasureOptions {
   std::optional<double> WarmupMs;
   std::vector<double> Quantiles = {0.2, 0.8};
 
+  /// If present, the standard counters are read after timing, and these too.
+  std::optional<std::vector<std::string>> Counters;
+
   bool isSustained() const { return Load == LoadKind::Sustained; }
   /// Chooses the load that gives the metric \p Name. Fails if another load has
   /// been chosen.

@@ -13,6 +13,7 @@
 #ifndef GPUBENCH_SAMPLING_SAMPLE_H
 #define GPUBENCH_SAMPLING_SAMPLE_H
 
+#include "gpubench/Analysis/Figures.h"
 #include "gpubench/Record/Record.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -60,7 +61,8 @@ inline constexpr Quantity Flops{"flops", "FLOP/s", Better::Higher};
 /// Whether a record that is measured here can have the metric \p Name.
 inline bool isMeasuredMetric(StringRef Name) {
   using namespace quantity;
-  return llvm::is_contained({Time.Name, BusyTime.Name, CallTime.Name,
+  return findFigure(Name) || Name == figure::FlopsUtilization.Name ||
+         llvm::is_contained({Time.Name, BusyTime.Name, CallTime.Name,
                              Latency.Name, Clock.Name, Energy.Name, Power.Name,
                              CPUTime.Name, PeakMemory.Name, Span.Name,
                              Bandwidth.Name, Utilization.Name, Flops.Name},

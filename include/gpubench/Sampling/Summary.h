@@ -29,9 +29,15 @@ struct Setup {
 /// What one launch does, as far as it is known.
 struct Work {
   std::optional<double> Bytes, Flops;
-  /// The size of all its buffers.
-  std::optional<uint64_t> WorkingSetBytes;
+  /// The size of all its buffers, and of those that it writes.
+  std::optional<uint64_t> WorkingSetBytes, WrittenBytes;
+  /// The type of its Flops, as the user states it, as its inputs suggest, and
+  /// as CompiledKernel::MatrixType. Each may be empty.
+  std::string FlopsType, InputType, MatrixType;
 };
+
+/// No cache is more than so many times as fast as its memory.
+constexpr double MaxCacheGain = 10;
 
 /// The median of \p Samples, with their spread and themselves.
 Metric summarizeSamples(StringRef Name, StringRef Unit, Better Direction,

@@ -13,10 +13,11 @@
 #define GPUBENCH_SAMPLING_TIMER_H
 
 #include "gpubench/Record/NoiseFloor.h"
+#include "gpubench/Sampling/Counts.h"
+#include "gpubench/Sampling/KernelLog.h"
 #include "gpubench/Sampling/Options.h"
 #include "gpubench/Sampling/Sample.h"
 #include <functional>
-#include <map>
 #include <memory>
 #include <string>
 
@@ -38,6 +39,8 @@ struct Operation {
   /// is queued and awaited on its own.
   bool IsOpaque = false;
   SmallVector<Probe *, 1> Probes;
+  /// If set, a timer that sees kernels adds them to it.
+  KernelLog *Kernels = nullptr;
   /// How many launches one sample covers. The sampler chooses.
   uint64_t CallsPerSample = 1;
   /// For how long the device holds an opaque operation's work back, unless the
@@ -112,9 +115,12 @@ public:
   Expected<Batch> takeProbed(ArrayRef<const Operation *> Order,
                              const BatchPlan &Plan);
 
-  /// The nanoseconds that each kernel has taken in the samples since the last
-  /// call, by its symbol. Empty if the timer cannot see kernels.
-  virtual std::map<std::string, double> takeKernelTimes() { return {}; }
+  /// Launches \p Op as often as it takes to read the counters \p Names. It
+  /// fails only if \p Op does.
+  virtual Expected<Counts> count(const Operation &Op, CacheMode Cache,
+                                 ArrayRef<std::string> Names);
+  /// Leaves the counters to other processes, until the next count().
+  virtual void releaseCounters() {}
 
   /// Lets the device do nothing for \p Seconds, and then reads its clock into
   /// samples that have no time. There are none if it cannot be read.

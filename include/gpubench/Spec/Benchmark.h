@@ -38,13 +38,12 @@ struct LoadOptions {
   /// As in PythonCalls. A spec too may clear VariesInputs.
   std::string Interpreter = "python3";
   bool VariesInputs = true;
-  /// Whether an NVIDIA GPU is visible. It is asked only for Python.
-  bool (*HasGPU)() = [] { return false; };
+  /// The backend of the GPUs that are visible, or the host's if there are none.
+  /// It is asked only for Python.
+  BackendKind (*DetectBackend)() = [] { return BackendKind::Host; };
 
   BackendKind pythonBackend() const {
-    if (Backend)
-      return *Backend;
-    return HasGPU() ? BackendKind::CUDA : BackendKind::Host;
+    return Backend ? *Backend : DetectBackend();
   }
 };
 

@@ -81,12 +81,18 @@ private:
 
 class PackedDecoder {
 public:
-  explicit PackedDecoder(StringRef Input) : Rest(Input) {}
+  /// The fields with the keys \p Absent are newer than \p Input, and keep their
+  /// defaults.
+  explicit PackedDecoder(StringRef Input, ArrayRef<StringRef> Absent = {})
+      : Rest(Input), Absent(Absent) {}
 
   /// Whether all was read, and was as its description says.
   bool succeeded() const { return !Failed && Rest.empty(); }
 
-  void field(StringRef, auto &&Value) { read(Value); }
+  void field(StringRef Key, auto &&Value) {
+    if (!llvm::is_contained(Absent, Key))
+      read(Value);
+  }
 
   void read(std::string &Text) { Text = takeString(); }
   void read(Binary<std::string> &Text) { read(Text.Data); }
@@ -132,6 +138,7 @@ private:
   }
 
   StringRef Rest;
+  ArrayRef<StringRef> Absent;
   bool Failed = false;
 };
 

@@ -15,6 +15,7 @@
 #include "gpubench/Support/LLVM.h"
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace gpubench {
 
@@ -27,6 +28,8 @@ public:
   /// The first of \p Candidates that the process has loaded already.
   static std::optional<SharedLibrary>
   findLoaded(ArrayRef<std::string> Candidates);
+  /// The paths of the loaded libraries whose file names start with \p Prefix.
+  static std::vector<std::string> listLoaded(StringRef Prefix);
 
   SharedLibrary(SharedLibrary &&Other) noexcept
       : Handle(std::exchange(Other.Handle, nullptr)) {}

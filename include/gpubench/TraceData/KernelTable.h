@@ -12,6 +12,7 @@
 #ifndef GPUBENCH_TRACEDATA_KERNELTABLE_H
 #define GPUBENCH_TRACEDATA_KERNELTABLE_H
 
+#include "gpubench/Analysis/Footprint.h"
 #include "gpubench/Support/LLVM.h"
 #include <array>
 #include <map>
@@ -53,6 +54,8 @@ struct KernelTimes {
   uint64_t Halvings = 0;
   /// In no order.
   std::vector<Launch> Samples;
+  /// That of the latest.
+  Footprint Uses;
 };
 
 class KernelTable {
@@ -64,7 +67,8 @@ public:
   using Shapes = std::map<LaunchShape, KernelTimes>;
   using Kernels = std::map<std::string, Shapes, std::less<>>;
 
-  void add(StringRef Name, const LaunchShape &Shape, Launch One);
+  void add(StringRef Name, const LaunchShape &Shape, Launch One,
+           const Footprint &Uses = {});
   /// Adds launches that another table has summed up.
   void merge(StringRef Name, const LaunchShape &Shape, KernelTimes More);
 

@@ -22,6 +22,7 @@ constexpr StringLiteral FileExtension = ".trace";
 
 struct TracedDevice {
   std::string Name, Arch, UUID;
+  unsigned NumMultiprocessors = 0;
 };
 
 struct ProcessTrace {

@@ -16,6 +16,7 @@
 
 #include "gpubench/Measure/KernelHarness.h"
 #include "gpubench/Measure/Replayer.h"
+#include "gpubench/Support/InstalledPart.h"
 #include "gpubench/Support/Process.h"
 #include "gpubench/Worker/LauncherProtocol.h"
 #include <variant>
@@ -42,12 +43,12 @@ struct Completion {
 namespace gpubench::protocol {
 
 /// A tool and its workers must agree on it.
-constexpr int64_t Version = 4;
+constexpr int64_t Version = 5;
 
 /// Code travels in messages, so they can be far larger than records.
 constexpr size_t MaxMessageBytes = size_t(512) << 20;
 
-enum class WorkerRole : uint8_t { Compile, Measure };
+enum class WorkerRole : uint8_t { Compile, Measure, Survey };
 
 struct Greeting {
   int64_t Version = protocol::Version;
@@ -55,6 +56,8 @@ struct Greeting {
   std::string Compiler;
   /// The devices that a measuring worker could open.
   std::vector<DeviceInfo> Devices;
+  /// What a surveying worker has looked for. It then exits.
+  std::vector<InstalledPart> Parts;
   /// Why the worker can do nothing, or empty.
   std::string Problem;
 };

@@ -47,13 +47,16 @@ struct WorkerBackend {
   /// For references that are written for the host. Null if the devices that are
   /// found are the host.
   std::unique_ptr<Device> (*CreateHostDevice)();
-  /// Null if cases in Python cannot run on this backend.
-  std::unique_ptr<RemoteHarness> (*CreatePythonHarness)(WorkerPlace) = nullptr;
+  std::unique_ptr<RemoteHarness> (*CreatePythonHarness)(WorkerPlace);
+  std::vector<InstalledPart> (*ListParts)() = [] {
+    return std::vector<InstalledPart>();
+  };
 };
 
-/// The whole of a worker's main(). Its one argument is "compile" or "measure".
-/// It takes over the standard streams, and when its input is closed it ends the
-/// process, and the process group if it leads one, whatever they are doing.
+/// The whole of a worker's main(). Its one argument is "compile", "measure" or
+/// "survey". It takes over the standard streams, and when its input is closed
+/// it ends the process, and the process group if it leads one, whatever they
+/// are doing.
 int runWorker(int Argc, char **Argv, const WorkerBackend &Backend);
 
 } // namespace gpubench

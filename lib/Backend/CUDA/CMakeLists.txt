@@ -2,20 +2,23 @@
 gpubench_add_library(CUDAToolkit
   CUPTI.cpp
   Toolkit.cpp
-  DEPENDS Support
+  DEPENDS Analysis Support
   )
 target_include_directories(gpubenchCUDAToolkit SYSTEM PUBLIC
   ${GPUBENCH_CUDA_INCLUDE_DIRS})
-target_compile_definitions(gpubenchCUDAToolkit
-  PUBLIC GPUBENCH_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
-  PRIVATE GPUBENCH_CUDA_ROOT="${GPUBENCH_CUDA_ROOT}"
-    GPUBENCH_NVCC="${GPUBENCH_NVCC}")
+if(GPUBENCH_REMEMBER_CUDA)
+  set(own_root "${GPUBENCH_CUDA_ROOT}")
+  set(own_nvcc "${GPUBENCH_NVCC}")
+endif()
+target_compile_definitions(gpubenchCUDAToolkit PRIVATE
+  GPUBENCH_CUDA_ROOT="${own_root}" GPUBENCH_NVCC="${own_nvcc}")
 
 # It needs no GPU, so it does not link the CUDA runtime.
 gpubench_add_library(CUDACompiler
   CUDACompiler.cpp
   NVCC.cpp
   NVRTC.cpp
+  PTX.cpp
   DEPENDS Compile CUDAToolkit
   )
 
@@ -41,6 +44,7 @@ gpubench_add_library(CUDADevice
   DriverProbe.cpp
   HelperImage.cpp
   NVML.cpp
+  RangeProfiler.cpp
   DEPENDS CUDAToolkit GPU
   )
 target_link_libraries(gpubenchCUDADevice PRIVATE CUDA::cudart_static)

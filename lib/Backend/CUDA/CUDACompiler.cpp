@@ -95,13 +95,17 @@ Expected<Compilation> CUDACompiler::build(const CompileRequest &Request,
   Expected<NVRTC::Outcome> Outcome = Fast->compile(Request, Sources);
   if (!Outcome)
     return Outcome.takeError();
-  if (auto *Kernel = std::get_if<CompiledKernel>(&*Outcome))
-    return Compilation{std::move(*Kernel)};
+  if (auto *Compiled = std::get_if<Compilation>(&*Outcome))
+    return std::move(*Compiled);
   StringRef Log = std::get<NVRTC::Rejection>(*Outcome).Log;
   if (!mayBeOnlyNVRTC(Log, Sources))
     return explainFailure(Log, Request, Sources);
   if (Full)
     return Full->compile(Request, Sources);
+  for (StringRef Folder : {"nv", "cuda", "cub", "thrust"})
+    if (Log.contains(("cannot open source file \"" + Folder + "/").str()))
+      return makeError(toString(explainFailure(Log, Request, Sources)) +
+                       "\nnote: " + cuda::adviseOn("cuda-cccl"));
   return makeError(toString(explainFailure(Log, Request, Sources)) +
                    "\nnote: host code and standard headers need nvcc, which "
                    "was not found; set CUDA_HOME");

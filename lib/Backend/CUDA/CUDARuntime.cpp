@@ -7,6 +7,7 @@
 #include "CUPTITracer.h"
 #include "HelperImage.h"
 #include "NVML.h"
+#include "RangeProfiler.h"
 #include "UUID.h"
 #include "gpubench/Backend/CUDA.h"
 #include "gpubench/Record/CaseError.h"
@@ -56,7 +57,6 @@ public:
   CUDARuntime(int Ordinal, const cudaDeviceProp &Properties);
 
   const DeviceInfo &info() const override { return Info; }
-  unsigned numMultiprocessors() const override { return NumMultiprocessors; }
   double tickNs() const override { return 32; }
   StringRef helperImage() const override { return cuda::helperImage(); }
 
@@ -64,6 +64,8 @@ public:
   Expected<Handle> loadModule(StringRef Image) override;
   Expected<gpu::Function> findFunction(const Handle &Module, StringRef Name,
                                        const LaunchShape &Shape) override;
+  void inspect(gpu::Function Kernel, const LaunchShape &Shape,
+               Footprint &Uses) override;
   Error launch(gpu::Function Kernel, const LaunchShape &Shape,
                ArrayRef<void *> Args) override;
   Expected<std::optional<TensorMap::Encoded>> encode(const TensorMap &Map,
@@ -100,6 +102,7 @@ public:
   Expected<std::unique_ptr<gpu::Tracer>> createTracer() override {
     return cuda::createCUPTITracer();
   }
+  gpu::Profiler *profiler() override { return Counters.get(); }
   Conditions readConditions() override { return Monitor->readConditions(); }
   double readPowerShare() override { return Monitor->readPowerShare(); }
   std::optional<double> readEnergy() override { return Monitor->readEnergy(); }
@@ -109,7 +112,6 @@ private:
   Error prepareOrdering();
 
   int Ordinal;
-  unsigned NumMultiprocessors;
   DeviceInfo Info;
   Handle Stream;
   /// Null if the driver cannot order a whole context, which came in CUDA 12.5.
@@ -117,12 +119,14 @@ private:
   CUresult (*ContextWaitEvent)(CUcontext, CUevent) = nullptr;
   CUresult (*ContextRecordEvent)(CUcontext, CUevent) = nullptr;
   Handle OrderingEvent;
+  decltype(cuTensorMapEncodeTiled) *EncodeTiled = nullptr;
   std::optional<cuda::NVMLDevice> Monitor;
+  std::unique_ptr<gpu::Profiler> Counters;
 };
 } // namespace
 
 CUDARuntime::CUDARuntime(int Ordinal, const cudaDeviceProp &Properties)
-    : Ordinal(Ordinal), NumMultiprocessors(Properties.multiProcessorCount) {
+    : Ordinal(Ordinal) {
   auto Hertz = [&](cudaDeviceAttr Attribute) {
     int KHz = 0;
     return cudaDeviceGetAttribute(&KHz, Attribute, Ordinal) ? 0 : KHz * 1e3;
@@ -134,6 +138,8 @@ CUDARuntime::CUDARuntime(int Ordinal, const cudaDeviceProp &Properties)
   Info.Target = Info.Arch + (Properties.major >= 9 ? "a" : "");
   Info.MemoryBytes = Properties.totalGlobalMem;
   Info.CacheBytes = Properties.l2CacheSize;
+  Info.NumMultiprocessors = Properties.multiProcessorCount;
+  Info.MultiprocessorThreads = Properties.maxThreadsPerMultiProcessor;
   Info.PeakClockHz = Hertz(cudaDevAttrClockRate);
   // The memory transfers on both edges of its clock.
   Info.PeakBytesPerSecond =
@@ -161,16 +167,20 @@ Error CUDARuntime::open() {
   Monitor.emplace(Starting.get());
   if (!Monitor->driverVersion().empty())
     Info.Driver = Monitor->driverVersion();
-  return prepareOrdering();
+  if (Error E = prepareOrdering())
+    return E;
+  Counters = cuda::createRangeProfiler(Ordinal, Context);
+  return Error::success();
 }
 
 static Handle ownEvent(cudaEvent_t Event) {
   return Handle(Event, [](void *Raw) { cudaEventDestroy(cudaEvent_t(Raw)); });
 }
 
-/// The driver's library is not linked, as a machine may lack it.
-static bool bindDriver(auto *&Function, const char *Name) {
-  constexpr unsigned Version = 12050;
+/// The driver's library is not linked, as a machine may lack it. A driver
+/// refuses a \p Version that is later than its own.
+static bool bindDriver(auto *&Function, const char *Name,
+                       unsigned Version = 12000) {
   return cudaGetDriverEntryPointByVersion(
              Name, reinterpret_cast<void **>(&Function), Version,
              cudaEnableDefault, nullptr) == cudaSuccess &&
@@ -178,10 +188,11 @@ static bool bindDriver(auto *&Function, const char *Name) {
 }
 
 Error CUDARuntime::prepareOrdering() {
+  constexpr unsigned Since = 12050;
   CUresult (*GetCurrent)(CUcontext *) = nullptr;
   if (!bindDriver(GetCurrent, "cuCtxGetCurrent") ||
-      !bindDriver(ContextWaitEvent, "cuCtxWaitEvent") ||
-      !bindDriver(ContextRecordEvent, "cuCtxRecordEvent"))
+      !bindDriver(ContextWaitEvent, "cuCtxWaitEvent", Since) ||
+      !bindDriver(ContextRecordEvent, "cuCtxRecordEvent", Since))
     return Error::success();
   cudaEvent_t Event;
   if (Error E = check(cudaEventCreateWithFlags(&Event, cudaEventDisableTiming),
@@ -254,6 +265,20 @@ Expected<gpu::Function> CUDARuntime::findFunction(const Handle &Module,
   return Kernel;
 }
 
+void CUDARuntime::inspect(gpu::Function Kernel, const LaunchShape &Shape,
+                          Footprint &Uses) {
+  cudaFuncAttributes Own;
+  int Resident = 0;
+  if (cudaFuncGetAttributes(&Own, Kernel) ||
+      cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+          &Resident, Kernel, Uses.Threads, Shape.SharedBytes))
+    return;
+  Uses.Registers = Own.numRegs;
+  Uses.LocalBytes = Own.localSizeBytes;
+  Uses.SharedBytes = Own.sharedSizeBytes + Shape.SharedBytes;
+  Uses.ResidentBlocks = Resident;
+}
+
 Error CUDARuntime::launch(gpu::Function Kernel, const LaunchShape &Shape,
                           ArrayRef<void *> Args) {
   SmallVector<cudaLaunchAttribute, 2> Attributes;
@@ -285,8 +310,7 @@ Error CUDARuntime::launch(gpu::Function Kernel, const LaunchShape &Shape,
 
 Expected<std::optional<TensorMap::Encoded>>
 CUDARuntime::encode(const TensorMap &Map, void *Data) {
-  decltype(cuTensorMapEncodeTiled) *EncodeTiled = nullptr;
-  if (!bindDriver(EncodeTiled, "cuTensorMapEncodeTiled"))
+  if (!EncodeTiled && !bindDriver(EncodeTiled, "cuTensorMapEncodeTiled"))
     return std::nullopt;
   size_t Rank = Map.Shape.size();
   // The driver reads as many of each as the rank says, and refuses a null list.

@@ -10,13 +10,8 @@
 using namespace gpubench;
 using cuda::CUPTI;
 
-Error CUPTI::load() {
-  // A second copy, even of another version, would fight with the program's own.
-  std::optional<SharedLibrary> Loaded =
-      SharedLibrary::findLoaded({"libcupti.so.13", "libcupti.so.12"});
-  Expected<SharedLibrary> Library =
-      Loaded ? Expected<SharedLibrary>(std::move(*Loaded))
-             : cuda::openToolkitLibrary("cupti");
+Expected<SharedLibrary> CUPTI::load() {
+  Expected<SharedLibrary> Library = cuda::openToolkitLibrary("cupti");
   if (!Library)
     return Library.takeError();
   Library->keepLoaded();
@@ -32,11 +27,14 @@ Error CUPTI::load() {
   Bind(GetNextRecord, "cuptiActivityGetNextRecord");
   Bind(GetNumDroppedRecords, "cuptiActivityGetNumDroppedRecords");
   Bind(RegisterCallbacks, "cuptiActivityRegisterCallbacks");
+  Bind(EnableCallback, "cuptiEnableCallback");
   Bind(GetResultString, "cuptiGetResultString");
   Bind(GetTimestamp, "cuptiGetTimestamp");
   Bind(Subscribe, "cuptiSubscribe");
   Bind(Unsubscribe, "cuptiUnsubscribe");
-  return Result;
+  if (Result)
+    return Result;
+  return Library;
 }
 
 Error CUPTI::check(CUptiResult Result, StringRef Call) const {
@@ -48,12 +46,11 @@ Error CUPTI::check(CUptiResult Result, StringRef Call) const {
                    Twine(unsigned(Result)) + ")");
 }
 
-Expected<CUpti_SubscriberHandle> CUPTI::subscribe() const {
-  auto Ignore = [](void *, CUpti_CallbackDomain, CUpti_CallbackId,
-                   const void *) {};
+Expected<CUpti_SubscriberHandle>
+CUPTI::subscribe(CUpti_CallbackFunc Callback) const {
   CUpti_SubscriberHandle Subscriber = nullptr;
   if (Error E =
-          check(Subscribe(&Subscriber, Ignore, nullptr), "cuptiSubscribe"))
+          check(Subscribe(&Subscriber, Callback, nullptr), "cuptiSubscribe"))
     return E;
   return Subscriber;
 }

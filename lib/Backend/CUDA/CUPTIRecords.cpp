@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CUPTIRecords.h"
+#include "CUPTI.h"
 
 using namespace gpubench;
 using gpu::Activity;
@@ -31,9 +32,11 @@ static Activity decodeCommon(const CUpti_Activity &Raw, StringRef Name) {
 std::optional<Activity> cuda::decodeActivity(const CUpti_Activity &Raw) {
   switch (Raw.kind) {
   case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL: {
-    StringRef Name = reinterpret_cast<const CUpti_ActivityKernel9 &>(Raw).name;
-    Activity Kernel = decodeCommon<CUpti_ActivityKernel9>(Raw, Name);
-    Kernel.What = Activity::classifyKernel(Name);
+    const auto &Own = reinterpret_cast<const CUpti_ActivityKernel9 &>(Raw);
+    Activity Kernel = decodeCommon<CUpti_ActivityKernel9>(Raw, Own.name);
+    Kernel.What = Activity::classifyKernel(Own.name);
+    Kernel.Uses = decodeFootprint(Own);
+    Kernel.LocalPoolBytes = Own.localMemoryTotal_v2;
     return Kernel;
   }
   case CUPTI_ACTIVITY_KIND_MEMCPY:

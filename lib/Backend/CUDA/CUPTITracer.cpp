@@ -36,6 +36,7 @@ public:
 
   Error start();
   Expected<std::vector<Activity>> collect() override;
+  Error setPaused(bool IsPaused) override;
 
 private:
   CUPTI &API = Inbox::get().API;
@@ -66,15 +67,21 @@ static void CUPTIAPI receiveBuffer(CUcontext Context, uint32_t Stream,
 }
 
 Error CUPTITracer::start() {
-  if (Error E = API.load())
+  if (Error E = API.load().takeError())
     return E;
   if (Error E = API.subscribe().moveInto(Subscriber))
     return E;
   if (Error E = API.check(API.RegisterCallbacks(provideBuffer, receiveBuffer),
                           "cuptiActivityRegisterCallbacks"))
     return E;
+  return setPaused(false);
+}
+
+Error CUPTITracer::setPaused(bool IsPaused) {
   for (CUpti_ActivityKind Kind : cuda::TracedKinds)
-    if (Error E = API.check(API.Enable(Kind), "cuptiActivityEnable"))
+    if (Error E = IsPaused
+                      ? API.check(API.Disable(Kind), "cuptiActivityDisable")
+                      : API.check(API.Enable(Kind), "cuptiActivityEnable"))
       return E;
   return Error::success();
 }

@@ -98,7 +98,7 @@ static Expected<std::string> protect(const std::string &Path,
 static Expected<std::string> makeImage(Words Command,
                                        const CompileRequest &Request,
                                        const SourceScan &Sources,
-                                       const Wrapper &Files) {
+                                       const Wrapper &Files, std::string &Log) {
   llvm::append_range(Command, Words{"-MD", "-MF", Files.file("kernel.d"), "-o",
                                     Files.file("image"), Files.mainPath()});
   SortedFlags Flags(Request);
@@ -113,19 +113,18 @@ static Expected<std::string> makeImage(Words Command,
     llvm::append_range(Command, Words{"-include", File});
   llvm::append_range(Command, Flags.Others);
   return compileToFile(std::move(Command), Files.file("image"), Request,
-                       Sources);
+                       Sources, Log);
 }
 
-static Expected<CompiledKernel> buildKernel(const std::string &NVCC,
-                                            const CompileRequest &Request,
-                                            const SourceScan &Sources,
-                                            const Wrapper &Files) {
-  if (Error E = Files.setEpilogue(KernelEpilogue))
+static Expected<CompiledKernel>
+buildKernel(const std::string &NVCC, const CompileRequest &Request,
+            const SourceScan &Sources, const Wrapper &Files, std::string &Log) {
+  if (Error E = Files.setEpilogue(KernelEpilogue + makePartQueries(Request)))
     return E;
   Expected<std::string> Image =
       makeImage({NVCC, "-cubin", "-arch=" + Request.Arch, "--keep",
                  "--keep-dir", Files.file("")},
-                Request, Sources, Files);
+                Request, Sources, Files, Log);
   if (!Image)
     return Image.takeError();
   auto Assembly = readFile(Files.file("kernel.ptx"));
@@ -143,7 +142,8 @@ static Expected<CompiledKernel> buildKernel(const std::string &NVCC,
                         .Symbol = Symbol.str(),
                         .ParameterTypes = std::move(*Types),
                         .Compiler = nameFromBanner(PTX),
-                        .MayPersistInCache = mayPersistInCache(PTX)};
+                        .MayPersistInCache = mayPersistInCache(PTX),
+                        .MatrixType = findMatrixType(PTX, Symbol).str()};
 }
 
 /// For a library, -arch=sm_90a would also compile for plain compute_90, which
@@ -156,7 +156,8 @@ static std::string targetFlag(StringRef Arch) {
 
 Expected<CompiledKernel> NVCC::buildEntry(const CompileRequest &Request,
                                           const SourceScan &Sources,
-                                          const Wrapper &Files) const {
+                                          const Wrapper &Files,
+                                          std::string &Log) const {
   auto Link = [&](const std::string &Exports) {
     Words Command = {
         Path, "-shared", targetFlag(Request.Arch),
@@ -164,7 +165,7 @@ Expected<CompiledKernel> NVCC::buildEntry(const CompileRequest &Request,
         "-Xlinker=-z,defs,--gc-sections,--version-script=" + Exports};
     for (const std::string &Dir : findToolkitLibraryDirs(Path))
       Command.push_back("-Xlinker=-rpath=" + Dir);
-    return makeImage(std::move(Command), Request, Sources, Files);
+    return makeImage(std::move(Command), Request, Sources, Files, Log);
   };
   Expected<CompiledKernel> Code =
       buildGPUEntry(Request, Files, ExportErrorQuery, Link);
@@ -181,12 +182,14 @@ Expected<Compilation> NVCC::compile(const CompileRequest &Request,
   Expected<Wrapper> Files = Wrapper::create(Request, Sources, ".cu");
   if (!Files)
     return Files.takeError();
+  std::string Log;
   Expected<CompiledKernel> Code =
-      Request.IsEntry ? buildEntry(Request, Sources, *Files)
-                      : buildKernel(Path, Request, Sources, *Files);
+      Request.IsEntry ? buildEntry(Request, Sources, *Files, Log)
+                      : buildKernel(Path, Request, Sources, *Files, Log);
   if (!Code)
     return Code.takeError();
   return Compilation{std::move(*Code),
                      expectedToOptional(readDependencies(
-                         Files->file("kernel.d"), Request.Directory))};
+                         Files->file("kernel.d"), Request.Directory)),
+                     std::move(Log)};
 }

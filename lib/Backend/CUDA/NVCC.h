@@ -32,7 +32,8 @@ public:
 private:
   Expected<CompiledKernel> buildEntry(const CompileRequest &Request,
                                       const SourceScan &Sources,
-                                      const Wrapper &Files) const;
+                                      const Wrapper &Files,
+                                      std::string &Log) const;
   std::string Path;
   /// Those headers, preprocessed. Empty if that failed.
   std::optional<std::string> Prelude;

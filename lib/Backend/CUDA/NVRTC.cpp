@@ -161,15 +161,20 @@ Error NVRTC::Program::describe(CompiledKernel &Kernel) const {
   if (!PTX)
     return PTX.takeError();
   Kernel.MayPersistInCache = mayPersistInCache(*PTX);
+  Kernel.MatrixType = findMatrixType(*PTX, Kernel.Symbol);
   Kernel.Compiler =
       ("NVRTC " + Twine(Calls.Major) + "." + Twine(Calls.Minor)).str();
-  return findParameterTypes(Signature).moveInto(Kernel.ParameterTypes);
+  return findParameterTypes(Signature, *PTX).moveInto(Kernel.ParameterTypes);
+}
+
+static StringRef majorOf(StringRef Library) {
+  return Library.rsplit(".so.").second.split('.').first;
 }
 
 /// Finds "libnvrtc-builtins.so.<major>.<minor>" beside \p Library.
 static std::string findBuiltins(StringRef Library) {
   std::string Stem = (llvm::sys::path::parent_path(Library) + "/" +
-                      BuiltinsPrefix + Twine(GPUBENCH_CUDA_MAJOR) + ".")
+                      BuiltinsPrefix + majorOf(Library) + ".")
                          .str();
   constexpr int MaxMinor = 20;
   for (int Minor = MaxMinor; Minor >= 0; --Minor)
@@ -194,7 +199,7 @@ Expected<NVRTC> NVRTC::find() {
 
 std::string NVRTC::name() const {
   if (BuiltinsPath.empty())
-    return "NVRTC " + std::to_string(GPUBENCH_CUDA_MAJOR);
+    return ("NVRTC " + majorOf(Path)).str();
   return ("NVRTC " + StringRef(BuiltinsPath).rsplit(BuiltinsPrefix).second)
       .str();
 }
@@ -243,11 +248,40 @@ void NVRTC::warmUp() {
                          .takeError());
 }
 
+/// NVRTC cannot read cuda.h, which declares host functions. This has what a
+/// kernel wants from it, and a source that wants more is left to nvcc.
+static constexpr StringLiteral DriverHeader = R"(
+#ifndef __cuda_cuda_h__
+#define __cuda_cuda_h__
+#define CUDA_VERSION (__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)
+typedef signed char int8_t;
+typedef short int16_t;
+typedef int int32_t;
+typedef long long int64_t, intptr_t;
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t;
+typedef unsigned uint32_t, cuuint32_t;
+typedef unsigned long long uint64_t, uintptr_t, cuuint64_t;
+typedef struct CUtensorMap_st {
+  alignas(CUDA_VERSION < 13000 ? 64 : 128) cuuint64_t opaque[16];
+} CUtensorMap;
+#endif
+)";
+
+static Error writeDriverHeader(const Wrapper &Files,
+                               const SourceScan &Sources) {
+  for (const SystemInclude &Header : Sources.SystemIncludes)
+    if (Header.Name == "cuda.h")
+      return Files.write("driver/cuda.h", DriverHeader);
+  return Error::success();
+}
+
 static std::vector<std::string> makeOptions(const CompileRequest &Request,
                                             const Wrapper &Files,
                                             ArrayRef<std::string> ToolkitDirs) {
   SortedFlags Flags(Request);
   Flags.IncludeDirs.push_back(Files.includeDirectory());
+  Flags.IncludeDirs.push_back(Files.file("driver"));
   llvm::append_range(Flags.IncludeDirs, ToolkitDirs);
   std::vector<std::string> Options = {"-arch=" + Request.Arch};
   for (const std::string &Dir : Flags.IncludeDirs)
@@ -269,7 +303,9 @@ Expected<NVRTC::Outcome> NVRTC::compile(const CompileRequest &Request,
   Expected<Wrapper> Files = Wrapper::create(Request, Sources, ".cu");
   if (!Files)
     return Files.takeError();
-  if (Error E = Files->setEpilogue(Epilogue))
+  if (Error E = Files->setEpilogue(Epilogue + makePartQueries(Request)))
+    return E;
+  if (Error E = writeDriverHeader(*Files, Sources))
     return E;
 
   Program Code(*Calls);
@@ -279,14 +315,13 @@ Expected<NVRTC::Outcome> NVRTC::compile(const CompileRequest &Request,
                    {KernelExpression, SignatureExpression});
   if (!Accepted)
     return Accepted.takeError();
-  if (!*Accepted) {
-    Expected<std::string> Log = Code.log();
-    if (!Log)
-      return Log.takeError();
-    return Rejection{StringRef(*Log).rtrim('\0').str()};
-  }
-  CompiledKernel Kernel;
-  if (Error E = Code.describe(Kernel))
+  Compilation Result;
+  if (Error E = Code.log().moveInto(Result.Log))
     return E;
-  return Kernel;
+  Result.Log.resize(StringRef(Result.Log).rtrim('\0').size());
+  if (!*Accepted)
+    return Rejection{std::move(Result.Log)};
+  if (Error E = Code.describe(Result.Kernel))
+    return E;
+  return Result;
 }

@@ -24,7 +24,7 @@ public:
   struct Rejection {
     std::string Log;
   };
-  using Outcome = std::variant<CompiledKernel, Rejection>;
+  using Outcome = std::variant<Compilation, Rejection>;
 
   static Expected<NVRTC> find();
   NVRTC(NVRTC &&) noexcept;

@@ -21,6 +21,9 @@ inline bool definesKernel(StringRef PTX, StringRef Symbol) {
   return PTX.contains((".entry " + Symbol + "(").str());
 }
 
+/// The kernel's CompiledKernel::MatrixType.
+StringRef findMatrixType(StringRef PTX, StringRef Symbol);
+
 inline bool mayPersistInCache(StringRef PTX) {
   return PTX.contains("L2::evict_last") || PTX.contains("L2::cache_hint");
 }

@@ -18,14 +18,18 @@
 
 namespace gpubench::cuda {
 
-/// Loads the library \p Stem, such as "cupti", in the major version that
-/// gpubench was built for: one that is loaded already, else from $CUDA_HOME or
-/// $CUDA_PATH, the loader's own path, or the usual places.
+/// Loads the library \p Stem, such as "cupti", unless the process has a copy
+/// already: a second one, even of another version, would fight with that.
 Expected<SharedLibrary> openToolkitLibrary(StringRef Stem);
 
-/// The path of the library \p Stem. It is loaded only if nothing but the loader
-/// knows where it is.
+/// The path of the library \p Stem, in a major version that the driver serves:
+/// from $CUDA_HOME or $CUDA_PATH, $LD_LIBRARY_PATH, the usual places, or
+/// Python's packages. It is loaded only if nothing but the loader knows where
+/// it is.
 Expected<std::string> findToolkitLibrary(StringRef Stem);
+
+/// How to get \p Package, such as "cuda-nvrtc", as an order to the user.
+std::string adviseOn(StringRef Package);
 
 std::optional<std::string> findNVCC();
 

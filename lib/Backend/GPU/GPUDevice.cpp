@@ -7,32 +7,25 @@
 #include "GPUTimer.h"
 #include "gpubench/Measure/HostCode.h"
 #include "gpubench/Record/CaseError.h"
-#include "gpubench/Support/Error.h"
+#include "gpubench/Sampling/Explanation.h"
 
 using namespace gpubench;
 using namespace gpubench::gpu;
 
+Profiler::~Profiler() = default;
 Runtime::~Runtime() = default;
-
-static Error cannotShare(const DeviceInfo &Info) {
-  return makeError("backend '" + toString(Info.Backend) +
-                   "' cannot share memory between processes");
-}
-
-Expected<std::string> Runtime::exportMemory(void *) {
-  return cannotShare(info());
-}
-
-Expected<DeviceMemory> Runtime::importMemory(StringRef) {
-  return cannotShare(info());
-}
 
 namespace {
 class GPUKernel final : public LoadedKernel {
 public:
   GPUKernel(Runtime &Vendor, Handle Module, Function Entry,
-            const LaunchShape &Shape)
-      : Vendor(Vendor), Module(std::move(Module)), Entry(Entry), Shape(Shape) {}
+            const LaunchShape &Shape, const Footprint &Uses)
+      : Vendor(Vendor), Module(std::move(Module)), Entry(Entry), Shape(Shape),
+        Uses(Uses) {}
+
+  std::optional<Footprint> footprint() const override {
+    return Uses.Registers ? std::optional(Uses) : std::nullopt;
+  }
 
   Error launch(ArrayRef<void *> Args, uint64_t Calls) override {
     for (; Calls; --Calls)
@@ -46,6 +39,7 @@ private:
   Handle Module;
   Function Entry;
   LaunchShape Shape;
+  Footprint Uses;
 };
 
 class GPUEntry final : public LoadedKernel {
@@ -117,8 +111,10 @@ public:
         Vendor->findFunction(*Module, Code.Symbol, Shape);
     if (!Entry)
       return Entry.takeError();
+    Footprint Uses = findFootprint(Code, Shape);
+    Vendor->inspect(*Entry, Shape, Uses);
     return std::make_unique<GPUKernel>(*Vendor, std::move(*Module), *Entry,
-                                       Shape);
+                                       Shape, Uses);
   }
 
   Expected<TensorMap::Encoded> encode(const TensorMap &Map,

@@ -34,9 +34,17 @@ public:
                    Kind != TimerKind::Host && Vendor.canOrderStreams(),
                .Floor = Floor} {}
 
+  ~GPUTimer() override { GPUTimer::releaseCounters(); }
+
   TimerTraits traits() const final { return Traits; }
   Expected<Batch> take(ArrayRef<const Operation *> Order,
                        const BatchPlan &Plan) final;
+  Expected<Counts> count(const Operation &Op, CacheMode Cache,
+                         ArrayRef<std::string> Names) override;
+  void releaseCounters() final {
+    if (Profiler *Counters = Vendor.profiler())
+      Counters->release();
+  }
   Expected<Batch> rest(double Seconds) final;
   double readPowerShare() final { return Vendor.readPowerShare(); }
   std::unique_ptr<PowerMeter> startPowerMeter() final {
@@ -82,15 +90,14 @@ public:
 
   Error beginCase() override {
     LeadingGapsNs.clear();
-    KernelsNs.clear();
     return Error::success();
   }
-  std::map<std::string, double> takeKernelTimes() override {
-    return std::exchange(KernelsNs, {});
-  }
+  Expected<Counts> count(const Operation &Op, CacheMode Cache,
+                         ArrayRef<std::string> Names) override;
 
 private:
   bool isTraced() const override { return true; }
+  void log(const TracedSample &Times, KernelLog &Kernels) const;
   Error read(ArrayRef<const Operation *> Order, MutableArrayRef<Sample> Samples,
              bool WereQueued) override;
 
@@ -98,7 +105,6 @@ private:
   double UnitNs;
   /// That of the latest queued sample of each operation.
   std::map<const Operation *, uint64_t> LeadingGapsNs;
-  std::map<std::string, double> KernelsNs;
 };
 
 /// Takes one sample at a time: with more queued behind it, each pair of events
@@ -147,6 +153,37 @@ private:
 };
 } // namespace
 
+void TraceTimer::log(const TracedSample &Times, KernelLog &Kernels) const {
+  const DeviceInfo &Info = Vendor.info();
+  uint64_t Threads =
+      uint64_t(Info.NumMultiprocessors) * Info.MultiprocessorThreads;
+  double SumNs = 0;
+  for (const Activity &Part : Times.Parts)
+    SumNs += Part.EndNs - Part.StartNs;
+  for (const Activity &Part : Times.Parts) {
+    KernelRuns Run{Part.Name, Part.Uses, (Part.EndNs - Part.StartNs) * UnitNs};
+    if (Run.Uses && Threads)
+      Run.Uses->LocalBytes = Part.LocalPoolBytes / Threads;
+    if (SumNs > Times.BusyNs)
+      Run.OverlapNs = Run.TotalNs * (1 - Times.BusyNs / SumNs);
+    Kernels.add(Run);
+  }
+}
+
+/// Tracing adds instructions to a kernel, which would be counted.
+Expected<Counts> TraceTimer::count(const Operation &Op, CacheMode Cache,
+                                   ArrayRef<std::string> Names) {
+  if (Error E = Vendor.synchronizeDevice())
+    return E;
+  if (Error E = Source->setPaused(true))
+    return E;
+  Counts Result;
+  Error Failed = GPUTimer::count(Op, Cache, Names).moveInto(Result);
+  if (Error E = llvm::joinErrors(std::move(Failed), Source->setPaused(false)))
+    return E;
+  return Result;
+}
+
 Error TraceTimer::read(ArrayRef<const Operation *> Order,
                        MutableArrayRef<Sample> Samples, bool WereQueued) {
   Expected<std::vector<Activity>> Trace = Source->collect();
@@ -158,8 +195,8 @@ Error TraceTimer::read(ArrayRef<const Operation *> Order,
     return Traced.takeError();
 
   for (auto [Op, S, Times] : llvm::zip_equal(Order, Samples, *Traced)) {
-    for (const auto &[Name, Ns] : Times.PartsNs)
-      KernelsNs[Name] += Ns * UnitNs;
+    if (Op->Kernels)
+      log(Times, *Op->Kernels);
     // As launched, a gap may also be the host's, so it counts only as far as it
     // was there with the work queued.
     if (WereQueued)
@@ -341,6 +378,27 @@ Expected<Batch> GPUTimer::take(ArrayRef<const Operation *> Order,
   }
   Result.State.Contended = IsShared;
   return Result;
+}
+
+Expected<Counts> GPUTimer::count(const Operation &Op, CacheMode Cache,
+                                 ArrayRef<std::string> Names) {
+  Profiler *Counters = Vendor.profiler();
+  if (!Counters)
+    return Timer::count(Op, Cache, Names);
+  if (Error E = Tools.reserve(Cache))
+    return E;
+  auto Finish = [&](Error E) {
+    return E ? std::move(E) : Vendor.synchronizeDevice();
+  };
+  auto Prepare = [&]() -> Error {
+    if (Error E = Finish(Op.Reset ? Op.Reset() : Error::success()))
+      return E;
+    if (Op.MayPersistInCache && Cache != CacheMode::Warm)
+      if (Error E = Vendor.releasePersistingLines())
+        return E;
+    return Finish(Tools.flush(Cache));
+  };
+  return Counters->count(Names, Prepare, [&] { return Finish(Op.Launch(1)); });
 }
 
 Expected<Batch> GPUTimer::rest(double Seconds) {

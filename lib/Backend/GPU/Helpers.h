@@ -69,7 +69,7 @@ private:
   explicit Helpers(Runtime &Vendor) : Vendor(Vendor) {}
 
   Mailbox *mailbox() const { return static_cast<Mailbox *>(Box.get()); }
-  unsigned maxBlocks() const { return 8 * Vendor.numMultiprocessors(); }
+  unsigned maxBlocks() const { return 8 * Vendor.info().NumMultiprocessors; }
   LaunchShape shapeFor(uint64_t NumItems) const;
   uint64_t ballastBytes() const { return evictionBytes(Vendor.info()); }
 

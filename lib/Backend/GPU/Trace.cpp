@@ -29,8 +29,9 @@ static TracedSample measureWork(const Activity &Opening,
     return A.StartNs < B.StartNs;
   });
   TracedSample Times;
-  for (const Activity &A : Work)
-    Times.PartsNs.emplace_back(A.Name, A.EndNs - A.StartNs);
+  Times.Parts.assign(Work.begin(), Work.end());
+  for (Activity &A : Times.Parts)
+    A.LocalPoolBytes -= std::min(A.LocalPoolBytes, Opening.LocalPoolBytes);
   // Of a WHILE node that was instantiated before CUPTI started, only the last
   // turn is reported. The others leave a gap, where a graph of any size has
   // under 5 µs.

@@ -11,11 +11,10 @@ add_custom_command(OUTPUT HelperSource.inc
   DEPENDS ${helper_sources} "${script}"
   VERBATIM)
 
-# It links none of ROCm, so that it can say what is missing.
-gpubench_add_library(HIP
-  CodeObject.cpp
+# It links none of ROCm, so that it can say what is missing. It also runs inside
+# other programs.
+gpubench_add_library(HIPDevice
   HelperImage.cpp
-  HIPCompiler.cpp
   HIPLibrary.cpp
   HIPRTC.cpp
   HIPRuntime.cpp
@@ -23,8 +22,15 @@ gpubench_add_library(HIP
   "${CMAKE_CURRENT_BINARY_DIR}/HelperSource.inc"
   DEPENDS Compile GPU Support
   )
-target_include_directories(gpubenchHIP PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(gpubenchHIP PRIVATE gpubenchHIPHeaders)
-target_compile_definitions(gpubenchHIP PRIVATE
+target_include_directories(gpubenchHIPDevice PRIVATE
+  "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(gpubenchHIPDevice PRIVATE gpubenchHIPHeaders)
+target_compile_definitions(gpubenchHIPDevice PRIVATE
   GPUBENCH_HIP_MAJOR=${GPUBENCH_HIP_MAJOR}
   GPUBENCH_HIP_LIBRARY_DIR="${GPUBENCH_HIP_LIBRARY_DIR}")
+
+gpubench_add_library(HIPCompiler
+  CodeObject.cpp
+  HIPCompiler.cpp
+  DEPENDS Compile HIPDevice
+  )

@@ -10,29 +10,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "CodeObject.h"
+#include "gpubench/Support/ELF.h"
 #include "llvm/ADT/STLExtras.h"
-#include <cstring>
-#include <elf.h>
 #include <vector>
 
 using namespace gpubench;
-
-/// The entries of a table, as far as they lie within \p Image.
-template <typename T>
-static std::vector<T> readTable(StringRef Image, size_t Offset, size_t Bytes) {
-  StringRef Table = Image.substr(Offset, Bytes);
-  std::vector<T> Entries(Table.size() / sizeof(T));
-  if (!Entries.empty())
-    std::memcpy(Entries.data(), Table.data(), Entries.size() * sizeof(T));
-  return Entries;
-}
 
 namespace {
 struct DynamicTables {
   explicit DynamicTables(StringRef Image);
 
   StringRef nameOf(const Elf64_Sym &Symbol) const {
-    return Names.substr(Symbol.st_name).split('\0').first;
+    return File.nameOf(Symbol, SymbolTable);
   }
   const Elf64_Sym *find(StringRef Name) const {
     auto Match = llvm::find_if(
@@ -48,25 +37,20 @@ struct DynamicTables {
     return 0;
   }
 
+  ELFImage File;
+  Elf64_Shdr SymbolTable = {};
   std::vector<Elf64_Sym> Symbols;
   std::vector<Elf64_Rela> Relocations;
-  StringRef Names;
 };
 } // namespace
 
-DynamicTables::DynamicTables(StringRef Image) {
-  auto Header = readTable<Elf64_Ehdr>(Image, 0, sizeof(Elf64_Ehdr));
-  if (Header.empty())
-    return;
-  auto Sections = readTable<Elf64_Shdr>(Image, Header[0].e_shoff,
-                                        Header[0].e_shnum * sizeof(Elf64_Shdr));
-  for (const Elf64_Shdr &S : Sections) {
+DynamicTables::DynamicTables(StringRef Image) : File(Image) {
+  for (const Elf64_Shdr &S : File.sections()) {
     if (S.sh_type == SHT_RELA && S.sh_flags & SHF_ALLOC)
-      Relocations = readTable<Elf64_Rela>(Image, S.sh_offset, S.sh_size);
-    if (S.sh_type == SHT_DYNSYM && S.sh_link < Sections.size()) {
-      Symbols = readTable<Elf64_Sym>(Image, S.sh_offset, S.sh_size);
-      const Elf64_Shdr &Strings = Sections[S.sh_link];
-      Names = Image.substr(Strings.sh_offset, Strings.sh_size);
+      Relocations = File.entries<Elf64_Rela>(S);
+    if (S.sh_type == SHT_DYNSYM) {
+      Symbols = File.entries<Elf64_Sym>(S);
+      SymbolTable = S;
     }
   }
 }

@@ -55,6 +55,7 @@ struct Job {
   const CompileRequest &Request;
   const SourceScan &Sources;
   Wrapper Files;
+  std::string &Log;
 
   Words options() const;
   Expected<CompiledKernel> describe(StringRef Image,
@@ -105,7 +106,7 @@ Expected<CompiledKernel> Job::describe(StringRef Image,
   if (Symbol.empty())
     return makeNoKernelError(Request, Sources);
   Expected<Words> Types =
-      findParameterTypes(findPointedKernel(Image, "gpubench_types"));
+      findParameterTypes(findPointedKernel(Image, "gpubench_types"), Image);
   if (!Types)
     return Types.takeError();
   return CompiledKernel{.Image = Image.str(),
@@ -135,7 +136,7 @@ Expected<std::string> HIPCompiler::runHIPCC(const Job &Work, Words Mode) const {
   llvm::append_range(Command, Mode);
   llvm::append_range(Command, Work.options());
   return compileToFile(std::move(Command), Work.Files.file("image"),
-                       Work.Request, Work.Sources);
+                       Work.Request, Work.Sources, Work.Log);
 }
 
 /// Whether hipcc might accept what hiprtc refused: the source has host code or
@@ -152,8 +153,8 @@ static bool mayNeedHIPCC(const SourceScan &Sources, StringRef Log) {
 }
 
 Expected<CompiledKernel> HIPCompiler::buildKernel(const Job &Work) const {
-  const auto &[Request, Sources, Files] = Work;
-  if (Error E = Files.setEpilogue(KernelEpilogue))
+  const auto &[Request, Sources, Files, Log] = Work;
+  if (Error E = Files.setEpilogue(KernelEpilogue + makePartQueries(Request)))
     return E;
   for (StringRef Header : BuiltInHeaders)
     if (Error E = Files.write("built-in/" + Header, ""))
@@ -164,6 +165,7 @@ Expected<CompiledKernel> HIPCompiler::buildKernel(const Job &Work) const {
       Fast.compile(Files.mainPath(), Request.Arch, Options, Request.Directory);
   if (!Result)
     return Result.takeError();
+  Log = Result->Errors;
   if (Result->Status.succeeded())
     return Work.describe(Result->Output, Fast.name());
 
@@ -204,12 +206,13 @@ Expected<Compilation> HIPCompiler::build(const CompileRequest &Request,
   Expected<Wrapper> Files = Wrapper::create(Request, Sources, ".hip");
   if (!Files)
     return Files.takeError();
-  Job Work{Request, Sources, std::move(*Files)};
+  std::string Log;
+  Job Work{Request, Sources, std::move(*Files), Log};
   Expected<CompiledKernel> Code =
       Request.IsEntry ? buildEntry(Work) : buildKernel(Work);
   if (!Code)
     return Code.takeError();
-  return Compilation{std::move(*Code)};
+  return Compilation{.Kernel = std::move(*Code), .Log = std::move(Log)};
 }
 
 Expected<std::unique_ptr<Compiler>> gpubench::createHIPCompiler() {

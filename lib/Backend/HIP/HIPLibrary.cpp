@@ -7,6 +7,7 @@
 #include "HIPLibrary.h"
 #include "Installation.h"
 #include "gpubench/Record/CaseError.h"
+#include "gpubench/Support/Error.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -20,7 +21,6 @@ Expected<HIPLibrary> HIPLibrary::load() {
   Expected<SharedLibrary> Library = openRuntimeLibrary();
   if (!Library)
     return Library.takeError();
-  Library->keepLoaded();
   HIPLibrary Calls;
   // From HIP 6, macros rename the calls whose structures have changed.
 #define SPELL(Name) #Name
@@ -32,11 +32,22 @@ Expected<HIPLibrary> HIPLibrary::load() {
 #undef SPELL
   llvm::consumeError(Library->bind(Calls.LaunchCooperative,
                                    "hipModuleLaunchCooperativeKernel"));
+  hipError_t Code = Calls.hipGetDeviceCount(&Calls.NumDevices);
+  if (Code == hipErrorNoDevice || (Code == hipSuccess && Calls.NumDevices == 0))
+    return makeError("no AMD GPU is visible");
+  if (Error E = Calls.check(Code, "hipGetDeviceCount"))
+    return E;
   return Calls;
 }
 
+bool HIPLibrary::succeeded(hipError_t Code) const {
+  if (Code != hipSuccess)
+    (void)hipGetLastError();
+  return Code == hipSuccess;
+}
+
 Error HIPLibrary::check(hipError_t Code, const Twine &Call) const {
-  if (Code == hipSuccess)
+  if (succeeded(Code))
     return Error::success();
   StringRef Name = hipGetErrorName(Code), Text = hipGetErrorString(Code);
   ErrorKind Kind = Code == hipErrorLaunchTimeOut          ? ErrorKind::Timeout
@@ -53,7 +64,7 @@ int HIPLibrary::wallClockKHz(int Ordinal) const {
   // hipDeviceAttributeWallClockRate, which early headers lack.
   constexpr auto Rate = static_cast<hipDeviceAttribute_t>(10017);
   int KHz = 0;
-  return hipDeviceGetAttribute(&KHz, Rate, Ordinal) == hipSuccess ? KHz : 0;
+  return succeeded(hipDeviceGetAttribute(&KHz, Rate, Ordinal)) ? KHz : 0;
 }
 
 /// Whether the memory is HBM2, with nothing between it and L2.
@@ -88,13 +99,15 @@ DeviceInfo HIPLibrary::describe(int Ordinal,
   Info.Backend = BackendKind::HIP;
   Info.Name = Properties.name;
   hipUUID UUID;
-  if (hipDeviceGetUuid(&UUID, Ordinal) != hipSuccess)
+  if (!succeeded(hipDeviceGetUuid(&UUID, Ordinal)))
     UUID = {};
   Info.UUID = identify({UUID.bytes, sizeof(UUID.bytes)}, Properties);
   // Code that names no feature, such as ":xnack-", runs with either setting.
   Info.Arch = StringRef(Properties.gcnArchName).split(':').first;
   Info.Target = Info.Arch;
   Info.MemoryBytes = Properties.totalGlobalMem;
+  Info.NumMultiprocessors = Properties.multiProcessorCount;
+  Info.MultiprocessorThreads = Properties.maxThreadsPerMultiProcessor;
   Info.PeakClockHz = Properties.clockRate * 1e3;
   Info.CacheBytes = infinityCacheBytes(Info.Arch);
   if (hasPlainHBM2(Info.Arch)) {

@@ -27,17 +27,23 @@
   X(hipEventRecord)                                                            \
   X(hipFree)                                                                   \
   X(hipFuncGetAttribute)                                                       \
+  X(hipGetDevice)                                                              \
   X(hipGetDeviceCount)                                                         \
   X(hipGetDeviceProperties)                                                    \
   X(hipGetErrorName)                                                           \
   X(hipGetErrorString)                                                         \
+  X(hipGetLastError)                                                           \
   X(hipHostFree)                                                               \
   X(hipHostMalloc)                                                             \
+  X(hipIpcCloseMemHandle)                                                      \
+  X(hipIpcGetMemHandle)                                                        \
+  X(hipIpcOpenMemHandle)                                                       \
   X(hipMalloc)                                                                 \
   X(hipMemcpyAsync)                                                            \
   X(hipModuleGetFunction)                                                      \
   X(hipModuleLaunchKernel)                                                     \
   X(hipModuleLoadData)                                                         \
+  X(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor)                        \
   X(hipModuleUnload)                                                           \
   X(hipRuntimeGetVersion)                                                      \
   X(hipSetDevice)                                                              \
@@ -50,14 +56,20 @@ namespace gpubench::hip {
 
 /// The runtime stays loaded until the process ends, so this may be copied.
 struct HIPLibrary {
+  /// Fails, with the reason, if it sees no GPU.
   static Expected<HIPLibrary> load();
 
+  /// Clears a failure, which HIP 7 would otherwise report to the program around
+  /// us, when that next asks for the last error.
+  bool succeeded(hipError_t Code) const;
   /// Makes a CaseError of any code but success. It is a crash if the device no
   /// longer works.
   Error check(hipError_t Code, const Twine &Call) const;
   DeviceInfo describe(int Ordinal, const hipDeviceProp_t &Properties) const;
   /// The rate of wall_clock64(), or 0 if the runtime does not tell it.
   int wallClockKHz(int Ordinal) const;
+
+  int NumDevices = 0;
 
 #define DECLARE(Name) decltype(&::Name) Name = nullptr;
   GPUBENCH_HIP_CALLS(DECLARE) // NOLINT(readability-identifier-naming)

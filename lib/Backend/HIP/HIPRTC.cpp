@@ -16,6 +16,7 @@
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include <hip/hiprtc.h>
 #include <sys/resource.h>
@@ -57,6 +58,10 @@ struct Program {
 } // namespace
 
 Error Program::load(const std::string &Path) {
+  // hiprtc asks for this library by a soname that no file of PyTorch's has.
+  if (auto Manager = expectedToOptional(SharedLibrary::open(
+          (llvm::sys::path::parent_path(Path) + "/libamd_comgr.so").str())))
+    Manager->keepLoaded();
   Expected<SharedLibrary> Library = SharedLibrary::open(Path);
   if (!Library)
     return Library.takeError();
@@ -130,14 +135,19 @@ int gpubench::runHIPRTC(ArrayRef<const char *> Args) {
 }
 
 Expected<HIPRTC> HIPRTC::find() {
-  Expected<std::string> Library = findHIPRTCLibrary();
-  if (!Library)
-    return Library.takeError();
-  return HIPRTC(std::move(*Library));
+  HIPRTC Compiler;
+  if (Error E = findHIPRTCLibrary().moveInto(Compiler.Library))
+    return E;
+  if (Error E = findWorker().moveInto(Compiler.Worker))
+    return E;
+  return Compiler;
 }
 
 std::string HIPRTC::name() const {
   auto [Major, Rest] = StringRef(Library).rsplit(".so.").second.split('.');
+  // PyTorch's copy has no version in its name.
+  if (Major.empty())
+    return "hiprtc";
   return ("hiprtc " + Major + (Rest.empty() ? "" : ".") + Rest.split('.').first)
       .str();
 }
@@ -148,8 +158,8 @@ Expected<ProgramResult> HIPRTC::compile(StringRef Source, StringRef Arch,
                                         ArrayRef<std::string> Options,
                                         StringRef Directory) const {
   auto Run = [&](StringRef Path, ArrayRef<std::string> Flags) {
-    std::vector<std::string> Command = {"/proc/self/exe", HIPRTCRole.str(),
-                                        Library, Path.str(),
+    std::vector<std::string> Command = {Worker, HIPRTCRole.str(), Library,
+                                        Path.str(),
                                         ("--offload-arch=" + Arch).str()};
     llvm::append_range(Command, Flags);
     return runProgram({std::move(Command), {}, Directory.str()});

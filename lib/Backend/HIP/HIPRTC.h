@@ -33,9 +33,9 @@ public:
                                   StringRef Directory = "") const;
 
 private:
-  explicit HIPRTC(std::string Library) : Library(std::move(Library)) {}
+  HIPRTC() = default;
 
-  std::string Library;
+  std::string Library, Worker;
 };
 
 } // namespace gpubench::hip

@@ -28,9 +28,6 @@ public:
         WallClockKHz(HIP.wallClockKHz(Ordinal)) {}
 
   const DeviceInfo &info() const override { return Info; }
-  unsigned numMultiprocessors() const override {
-    return Properties.multiProcessorCount;
-  }
   /// The slowest wall clocks run at 25 MHz.
   double tickNs() const override {
     return WallClockKHz ? 1e6 / WallClockKHz : 40;
@@ -41,6 +38,8 @@ public:
   Expected<Handle> loadModule(StringRef Image) override;
   Expected<gpu::Function> findFunction(const Handle &Module, StringRef Name,
                                        const LaunchShape &Shape) override;
+  void inspect(gpu::Function Kernel, const LaunchShape &Shape,
+               Footprint &Uses) override;
   Error launch(gpu::Function Kernel, const LaunchShape &Shape,
                ArrayRef<void *> Args) override;
   Error synchronize() override { return CALL(hipStreamSynchronize, stream()); }
@@ -49,6 +48,8 @@ public:
 
   Expected<DeviceMemory> allocate(uint64_t Bytes) override;
   Expected<DeviceMemory> allocateShared(uint64_t Bytes) override;
+  Expected<std::string> exportMemory(void *Data) override;
+  Expected<DeviceMemory> importMemory(StringRef Exported) override;
   Error transfer(void *To, const void *From, uint64_t Bytes) override;
 
   Expected<Handle> createEvent() override;
@@ -147,6 +148,24 @@ Expected<gpu::Function> HIPRuntime::findFunction(const Handle &Module,
   return Kernel;
 }
 
+void HIPRuntime::inspect(gpu::Function Kernel, const LaunchShape &Shape,
+                         Footprint &Uses) {
+  auto *Function = hipFunction_t(const_cast<void *>(Kernel));
+  auto Ask = [&](hipFunction_attribute Attribute) -> std::optional<uint32_t> {
+    int Value = 0;
+    if (HIP.hipFuncGetAttribute(&Value, Attribute, Function) != hipSuccess)
+      return std::nullopt;
+    return Value;
+  };
+  Uses.Registers = Ask(HIP_FUNC_ATTRIBUTE_NUM_REGS).value_or(0);
+  Uses.LocalBytes = Ask(HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+  Uses.SharedBytes += Ask(HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES).value_or(0);
+  if (int Resident = 0;
+      HIP.hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
+          &Resident, Function, Uses.Threads, Shape.SharedBytes) == hipSuccess)
+    Uses.ResidentBlocks = Resident;
+}
+
 Error HIPRuntime::launch(gpu::Function Kernel, const LaunchShape &Shape,
                          ArrayRef<void *> Args) {
   auto *Function = hipFunction_t(const_cast<void *>(Kernel));
@@ -177,6 +196,23 @@ Expected<DeviceMemory> HIPRuntime::allocateShared(uint64_t Bytes) {
   return own(Data, HIP.hipHostFree);
 }
 
+Expected<std::string> HIPRuntime::exportMemory(void *Data) {
+  hipIpcMemHandle_t Raw{};
+  if (Error E = CALL(hipIpcGetMemHandle, &Raw, Data))
+    return E;
+  return std::string(Raw.reserved, sizeof(Raw.reserved));
+}
+
+Expected<DeviceMemory> HIPRuntime::importMemory(StringRef Exported) {
+  hipIpcMemHandle_t Raw{};
+  llvm::copy(Exported.take_front(sizeof(Raw.reserved)), Raw.reserved);
+  void *Data = nullptr;
+  if (Error E =
+          CALL(hipIpcOpenMemHandle, &Data, Raw, hipIpcMemLazyEnablePeerAccess))
+    return E;
+  return own(Data, HIP.hipIpcCloseMemHandle);
+}
+
 Error HIPRuntime::transfer(void *To, const void *From, uint64_t Bytes) {
   if (Error E =
           CALL(hipMemcpyAsync, To, From, Bytes, hipMemcpyDefault, stream()))
@@ -199,23 +235,39 @@ Expected<double> HIPRuntime::elapsedNs(const Handle &Start, const Handle &End) {
   return std::round(Ms * 1e6);
 }
 
-Expected<std::vector<std::unique_ptr<Device>>> gpubench::findHIPDevices() {
+static Expected<std::unique_ptr<Device>> createDevice(const HIPLibrary &HIP,
+                                                      int Ordinal) {
+  hipDeviceProp_t Properties;
+  if (Error E = CALL(hipGetDeviceProperties, &Properties, Ordinal))
+    return E;
+  return gpu::createDevice(
+      std::make_unique<HIPRuntime>(HIP, Ordinal, Properties));
+}
+
+Expected<std::unique_ptr<Device>> gpubench::createHIPDevice(int Ordinal) {
+  Expected<HIPLibrary> HIP = HIPLibrary::load();
+  if (!HIP)
+    return HIP.takeError();
+  return createDevice(*HIP, Ordinal);
+}
+
+Expected<int> gpubench::currentHIPDevice() {
   HIPLibrary HIP;
   if (Error E = HIPLibrary::load().moveInto(HIP))
     return E;
-  int NumDevices = 0;
-  hipError_t Code = HIP.hipGetDeviceCount(&NumDevices);
-  if (Code == hipErrorNoDevice || (Code == hipSuccess && NumDevices == 0))
-    return makeError("no AMD GPU is visible");
-  if (Error E = HIP.check(Code, "hipGetDeviceCount"))
+  int Ordinal = 0;
+  if (Error E = CALL(hipGetDevice, &Ordinal))
     return E;
+  return Ordinal;
+}
+
+Expected<std::vector<std::unique_ptr<Device>>> gpubench::findHIPDevices() {
+  Expected<HIPLibrary> HIP = HIPLibrary::load();
+  if (!HIP)
+    return HIP.takeError();
   std::vector<std::unique_ptr<Device>> Devices;
-  for (int Ordinal = 0; Ordinal != NumDevices; ++Ordinal) {
-    hipDeviceProp_t Properties;
-    if (Error E = CALL(hipGetDeviceProperties, &Properties, Ordinal))
+  for (int Ordinal = 0; Ordinal != HIP->NumDevices; ++Ordinal)
+    if (Error E = createDevice(*HIP, Ordinal).moveInto(Devices.emplace_back()))
       return E;
-    Devices.push_back(gpu::createDevice(
-        std::make_unique<HIPRuntime>(HIP, Ordinal, Properties)));
-  }
   return Devices;
 }

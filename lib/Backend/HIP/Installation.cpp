@@ -5,21 +5,36 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Knows the layouts of AMD's packages and Debian's.
+/// Knows the layouts of AMD's packages, Debian's and PyTorch's.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "Installation.h"
+#include "gpubench/Backend/HIP.h"
 #include "gpubench/Support/Error.h"
+#include "gpubench/Support/PythonPackages.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include <dlfcn.h>
+#include <hip/hip_runtime_api.h>
 
 using namespace gpubench;
 namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
 
-static std::string sonameOf(StringRef Stem) {
-  return ("lib" + Stem + ".so." + Twine(GPUBENCH_HIP_MAJOR)).str();
+/// The major versions whose calls and structures are those of our headers, as
+/// far as we use them. HIP 6 changed hipDeviceProp_t, and HIP 7 kept that.
+static SmallVector<int> usableVersions() {
+  if (GPUBENCH_HIP_MAJOR == 6 || GPUBENCH_HIP_MAJOR == 7)
+    return {6, 7};
+  return {GPUBENCH_HIP_MAJOR};
+}
+
+static std::string describeUsableVersions() {
+  return llvm::join(llvm::map_range(usableVersions(), llvm::itostr), " or ");
 }
 
 /// "$ROCM_PATH/<Name>", or if there is no such variable, nothing.
@@ -29,38 +44,107 @@ static std::vector<std::string> underChosenRoot(const Twine &Name) {
   return {};
 }
 
-static constexpr StringLiteral UsualLibraryDirs[] = {GPUBENCH_HIP_LIBRARY_DIR,
-                                                     "/opt/rocm/lib"};
+/// The folders of libraries, best first. Each ends in a slash, except for an
+/// empty one that stands for the loader's own search.
+static std::vector<std::string> listLibraryDirs() {
+  std::vector<std::string> Dirs = underChosenRoot("lib/");
+  Dirs.insert(Dirs.end(), {"", GPUBENCH_HIP_LIBRARY_DIR "/", "/opt/rocm/lib/"});
+  for (const std::string &Packages : findPythonPackageDirs())
+    for (const char *Dir : {"/torch/lib/", "/_rocm_sdk_core/lib/"})
+      Dirs.push_back(Packages + Dir);
+  return Dirs;
+}
+
+/// The paths that the library \p Name may have in \p Dir, the newest first.
+static std::vector<std::string> spellLibrary(StringRef Dir, StringRef Name) {
+  std::vector<std::string> Paths;
+  SmallVector<int> Versions = usableVersions();
+  for (int Major : llvm::reverse(Versions))
+    Paths.push_back((Dir + Name + "." + Twine(Major)).str());
+  // Anywhere else, this would be a link to a version that we cannot use.
+  if (Dir.ends_with("torch/lib/"))
+    Paths.push_back((Dir + Name).str());
+  return Paths;
+}
 
 static Error makeMissingError(const Twine &Problem) {
-  return makeError(Problem + "; install ROCm " + Twine(GPUBENCH_HIP_MAJOR) +
-                   ", or name its folder in ROCM_PATH");
+  return makeError(Problem + "; install ROCm " + describeUsableVersions() +
+                   " or a PyTorch for it, or name its folder in ROCM_PATH");
+}
+
+static Error checkVersion(const SharedLibrary &Runtime) {
+  decltype(&hipRuntimeGetVersion) GetVersion = nullptr;
+  if (Error E = Runtime.bind(GetVersion, "hipRuntimeGetVersion"))
+    return E;
+  // A runtime that cannot start says why at the next call.
+  int Version = 0;
+  if (GetVersion(&Version) != hipSuccess)
+    return Error::success();
+  int Major = Version / 10'000'000;
+  if (llvm::is_contained(usableVersions(), Major))
+    return Error::success();
+  return makeError("'" + Runtime.path() + "' is HIP " + Twine(Major) +
+                   ", but this build of gpubench needs HIP " +
+                   describeUsableVersions() + "; rebuild against ROCm " +
+                   Twine(Major));
 }
 
 Expected<SharedLibrary> hip::openRuntimeLibrary() {
-  std::string Soname = sonameOf("amdhip64");
-  std::vector<std::string> Candidates = underChosenRoot("lib/" + Soname);
-  Candidates.push_back(Soname);
-  for (StringRef Dir : UsualLibraryDirs)
-    Candidates.push_back((Dir + "/" + Soname).str());
+  std::vector<std::string> Candidates =
+      SharedLibrary::listLoaded(HIPRuntimeName);
+  if (Candidates.size() > 1)
+    return makeError("the process has loaded two HIP runtimes, '" +
+                     Candidates[0] + "' and '" + Candidates[1] +
+                     "', and neither waits for the other's work; import the "
+                     "framework that brings its own runtime first");
+  if (Candidates.empty())
+    for (const std::string &Dir : listLibraryDirs())
+      llvm::append_range(Candidates, spellLibrary(Dir, HIPRuntimeName));
   Expected<SharedLibrary> Library = SharedLibrary::open(Candidates);
   if (!Library)
     return makeMissingError("cannot load the HIP runtime: " +
                             toString(Library.takeError()));
+  Library->keepLoaded();
+  if (Error E = checkVersion(*Library))
+    return E;
   return Library;
 }
 
 Expected<std::string> hip::findHIPRTCLibrary() {
-  std::vector<std::string> Dirs = underChosenRoot("lib");
-  Dirs.insert(Dirs.end(), std::begin(UsualLibraryDirs),
-              std::end(UsualLibraryDirs));
-  for (const std::string &Dir : Dirs)
-    // Early versions have it inside the runtime.
-    for (StringRef Stem : {"hiprtc", "amdhip64"})
-      if (llvm::SmallString<128> Real;
-          !fs::real_path(Dir + "/" + sonameOf(Stem), Real))
-        return std::string(Real);
+  constexpr StringLiteral OwnName = "libhiprtc.so";
+  std::vector<std::string> Candidates;
+  for (const std::string &Runtime : SharedLibrary::listLoaded(HIPRuntimeName))
+    llvm::append_range(
+        Candidates,
+        spellLibrary(path::parent_path(Runtime).str() + "/", OwnName));
+  for (const std::string &Dir : listLibraryDirs())
+    if (!Dir.empty())
+      // Early versions have it inside the runtime.
+      for (StringRef Name : {OwnName, HIPRuntimeName})
+        llvm::append_range(Candidates, spellLibrary(Dir, Name));
+  for (const std::string &Path : Candidates)
+    if (llvm::SmallString<128> Real; !fs::real_path(Path, Real))
+      return std::string(Real);
   return makeMissingError("cannot find hiprtc");
+}
+
+Expected<std::string> hip::findWorker() {
+  constexpr StringLiteral Name = "gpubench-worker-hip";
+  if (path::filename(fs::getMainExecutable(nullptr, nullptr)).starts_with(Name))
+    return "/proc/self/exe";
+
+  // However this library was installed, the nearest "bin" has our programs.
+  Dl_info Own;
+  llvm::SmallString<128> Library;
+  if (dladdr(reinterpret_cast<void *>(&findWorker), &Own) &&
+      !fs::real_path(Own.dli_fname, Library))
+    for (StringRef Dir = Library; !Dir.empty(); Dir = path::parent_path(Dir))
+      if (std::string Path = (Dir + "/bin/" + Name).str();
+          fs::can_execute(Path))
+        return Path;
+  if (auto OnPath = llvm::sys::findProgramByName(Name))
+    return *OnPath;
+  return makeError("cannot find '" + Name + "'; add its folder to PATH");
 }
 
 std::optional<std::string> hip::findHIPCC() {

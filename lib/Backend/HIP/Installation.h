@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Finds the parts of ROCm: under $ROCM_PATH, where the build found them, or
-/// under /opt/rocm.
+/// Finds the parts of ROCm: under $ROCM_PATH, where the build found them, under
+/// /opt/rocm, or among the Python packages that bring it for PyTorch.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -18,11 +18,16 @@
 
 namespace gpubench::hip {
 
-/// After $ROCM_PATH, this also takes what the loader finds.
+/// The runtime that the process has loaded, if any. After $ROCM_PATH, this also
+/// takes what the loader finds. Fails unless this build can use its version.
 Expected<SharedLibrary> openRuntimeLibrary();
 
-/// The real path of the library that holds hiprtc.
+/// The real path of the library that holds hiprtc. It is the one beside a
+/// runtime that the process has loaded, if there is one.
 Expected<std::string> findHIPRTCLibrary();
+
+/// gpubench-worker-hip, which may be this program.
+Expected<std::string> findWorker();
 
 /// After $ROCM_PATH, this also searches $PATH.
 std::optional<std::string> findHIPCC();

@@ -70,9 +70,9 @@ public:
 private:
   Words makeCommand(const CompileRequest &Request, const Wrapper &Files,
                     ArrayRef<std::string> Action) const;
-  Expected<std::vector<DeclaredParameter>>
-  findCParameters(bool OfSetup, const CompileRequest &Request,
-                  const SourceScan &Sources, const Wrapper &Files) const;
+  Error findCParameters(bool OfSetup, const CompileRequest &Request,
+                        const SourceScan &Sources, const Wrapper &Files,
+                        host::CParameters &C) const;
   Expected<Compilation> link(const CompileRequest &Request,
                              const SourceScan &Sources, const Wrapper &Files,
                              StringRef Epilogue) const;
@@ -108,21 +108,23 @@ Words HostCompiler::makeCommand(const CompileRequest &Request,
   return Command;
 }
 
-Expected<std::vector<DeclaredParameter>>
-HostCompiler::findCParameters(bool OfSetup, const CompileRequest &Request,
-                              const SourceScan &Sources,
-                              const Wrapper &Files) const {
+Error HostCompiler::findCParameters(bool OfSetup, const CompileRequest &Request,
+                                    const SourceScan &Sources,
+                                    const Wrapper &Files,
+                                    host::CParameters &C) const {
   if (Error E = Files.setEpilogue(OfSetup ? "__gpubench_name GPUBENCH_SETUP"
                                           : "__gpubench_name GPUBENCH_KERNEL"))
     return E;
-  Expected<std::string> Text = runCompiler(
+  Expected<ProgramResult> Text = runCompiler(
       makeCommand(Request, Files, {"-E", "-P", "-w"}), Request, Sources);
   if (!Text)
     return Text.takeError();
-  auto [Source, Kernel] = StringRef(*Text).split("__gpubench_name");
-  for (DeclaredFunction &Function : findFunctions(Source))
-    if (Function.Name == Kernel.trim().split('\n').first)
-      return std::move(Function.Parameters);
+  auto [Source, Kernel] = StringRef(Text->Output).split("__gpubench_name");
+  for (DeclaredFunction &Function : C.Source.emplace(Source).Functions)
+    if (Function.Name == Kernel.trim().split('\n').first) {
+      (OfSetup ? C.Setup : C.Kernel) = std::move(Function.Parameters);
+      return Error::success();
+    }
 
   // A syntax error may be what hides the function.
   if (Error E = Files.setEpilogue("int __gpubench_end;"))
@@ -156,15 +158,17 @@ Expected<Compilation> HostCompiler::link(const CompileRequest &Request,
                   Rule,
                   "-o",
                   Library};
+  std::string Log;
   Expected<std::string> Image = compileToFile(
-      makeCommand(Request, Files, Action), Library, Request, Sources);
+      makeCommand(Request, Files, Action), Library, Request, Sources, Log);
   if (!Image)
     return Image.takeError();
   return Compilation{
       {.Image = std::move(*Image),
        .Symbol = EntrySymbol.str(),
        .Compiler = Name},
-      expectedToOptional(readDependencies(Rule, Request.Directory))};
+      expectedToOptional(readDependencies(Rule, Request.Directory)),
+      std::move(Log)};
 }
 
 Expected<Compilation> HostCompiler::build(const CompileRequest &Request,
@@ -175,12 +179,12 @@ Expected<Compilation> HostCompiler::build(const CompileRequest &Request,
     return Files.takeError();
   host::CParameters C;
   if (isC(Request))
-    if (Error E = findCParameters(/*OfSetup=*/false, Request, Sources, *Files)
-                      .moveInto(C.Kernel))
+    if (Error E =
+            findCParameters(/*OfSetup=*/false, Request, Sources, *Files, C))
       return E;
   if (isC(Request) && !Request.Setup.empty())
-    if (Error E = findCParameters(/*OfSetup=*/true, Request, Sources, *Files)
-                      .moveInto(C.Setup))
+    if (Error E =
+            findCParameters(/*OfSetup=*/true, Request, Sources, *Files, C))
       return E;
   Expected<Compilation> Result =
       link(Request, Sources, *Files,
@@ -189,8 +193,9 @@ Expected<Compilation> HostCompiler::build(const CompileRequest &Request,
   if (!Result)
     return Result;
   CompiledKernel &Kernel = Result->Kernel;
-  auto Types = isC(Request) ? host::findCParameterTypes(Kernel.Image, C.Kernel)
-                            : findParameterTypes(Kernel.Image);
+  auto Types = isC(Request)
+                   ? host::findCParameterTypes(Kernel.Image, Request, C)
+                   : findParameterTypes(Kernel.Image);
   if (Error E = std::move(Types).moveInto(Kernel.ParameterTypes))
     return E;
   if (Request.IsEntry)

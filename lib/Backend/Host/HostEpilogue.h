@@ -23,6 +23,8 @@ std::string makeCXXEpilogue(const CompileRequest &Request);
 /// What C, which has no templates, must be told about a request's functions.
 struct CParameters {
   std::vector<DeclaredParameter> Kernel, Setup;
+  /// Of the preprocessed source.
+  std::optional<Declarations> Source;
 };
 
 std::string makeCEpilogue(const CompileRequest &Request,
@@ -30,7 +32,8 @@ std::string makeCEpilogue(const CompileRequest &Request,
 
 /// The types that the epilogue for \p Parameters has recorded in \p Image.
 Expected<std::vector<std::string>>
-findCParameterTypes(StringRef Image, ArrayRef<DeclaredParameter> Parameters);
+findCParameterTypes(StringRef Image, const CompileRequest &Request,
+                    const CParameters &Parameters);
 
 } // namespace gpubench::host
 

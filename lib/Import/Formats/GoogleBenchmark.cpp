@@ -41,7 +41,7 @@ namespace {
 /// The index of a string among those that entries share. 0 is the empty one.
 using Word = uint32_t;
 
-struct Figure {
+struct StoredFigure {
   double Value;
   /// The metric, and for an aggregate its name.
   Word Name, Aggregate;
@@ -110,7 +110,7 @@ private:
   std::vector<StringRef> Words;
   const Word NoWord = intern(""), Time = intern("time"),
              CPUTime = intern("cpu_time");
-  std::deque<Figure> Figures;
+  std::deque<StoredFigure> Figures;
   /// The first is unused, so that 0 ends a list.
   std::deque<Span> Spans{1};
   std::deque<Benchmark> Benchmarks;
@@ -340,7 +340,7 @@ void GoogleBenchmarkReader::addMetrics(const Benchmark &B, Record &R) {
   for (uint32_t I = B.First; I; I = Spans[I].Next) {
     R.Metrics.reserve(Spans[I].End - Spans[I].Begin);
     for (uint32_t J = Spans[I].Begin; J != Spans[I].End; ++J) {
-      const Figure &F = Figures[J];
+      const StoredFigure &F = Figures[J];
       size_t Index = llvm::find(Names, F.Name) - Names.begin();
       if (Index == Names.size()) {
         Names.push_back(F.Name);

@@ -228,8 +228,7 @@ void ReportReader::readOutcome(StringRef Line) {
     StringRef Code = Line.contains("throttled")   ? "throttled"
                      : Line.contains("timed out") ? "noisy"
                                                   : "";
-    auto IsSame = [&](const Warning &W) { return W.Code == Code; };
-    if (!Code.empty() && llvm::none_of(S.Result.Warnings, IsSame))
+    if (!Code.empty() && !S.Result.hasWarning(Code))
       S.Result.warn(Code, Line);
   }
 }

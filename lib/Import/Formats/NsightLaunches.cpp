@@ -11,6 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "NsightLaunches.h"
+#include "NsightAnalysis.h"
+#include "gpubench/Analysis/Nsight.h"
 #include "gpubench/Record/Center.h"
 #include "gpubench/Record/StandardUnits.h"
 #include "llvm/ADT/STLExtras.h"
@@ -18,48 +20,9 @@
 
 using namespace gpubench;
 
-/// How many nanoseconds \p Unit is, if it is a time.
-static std::optional<double> findNanoseconds(StringRef Unit) {
-  std::optional<StandardUnit> Standard = findStandardUnit(Unit);
-  if (Standard && Standard->Unit == "ns")
-    return Standard->Factor;
-  return std::nullopt;
-}
-
-/// "Kbyte" gives "B" and 1000. Nsight Compute's prefixes are decimal.
-static std::pair<StringRef, double> removePrefix(StringRef Unit) {
-  static constexpr std::pair<StringLiteral, double> Prefixes[] = {
-      {"", 1}, {"K", 1e3}, {"M", 1e6}, {"G", 1e9}, {"T", 1e12}};
-  for (auto [Prefix, Factor] : Prefixes) {
-    StringRef Base = Unit;
-    if (!Base.consume_front_insensitive(Prefix))
-      continue;
-    if (Base == "byte")
-      return {"B", Factor};
-    if (Base.equals_insensitive("hz"))
-      return {"Hz", Factor};
-  }
-  return {Unit, 1};
-}
-
-static std::pair<std::string, double> standardize(StringRef Unit) {
-  if (Unit == "%")
-    return {"fraction", 0.01};
-  if (std::optional<double> Factor = findNanoseconds(Unit))
-    return {"ns", *Factor};
-  auto [Amount, Per] = Unit.split('/');
-  auto [Base, Factor] = removePrefix(Amount);
-  if (Per.empty())
-    return {Base.str(), Factor};
-  if (std::optional<double> Period = findNanoseconds(Per))
-    return {Base == "cycle" ? "Hz" : Base.str() + "/s",
-            Factor * (1e9 / *Period)};
-  return {(Base + "/" + Per).str(), Factor};
-}
-
 void NsightLaunch::addFigure(StringRef Section, StringRef Name, StringRef Unit,
                              Metric M) {
-  auto [Standard, Factor] = standardize(Unit);
+  auto [Standard, Factor] = nsight::standardizeUnit(Unit);
   M.Name = Name;
   M.Unit = Standard;
   M.Value = convertFigure(M.Value, Factor);
@@ -67,7 +30,7 @@ void NsightLaunch::addFigure(StringRef Section, StringRef Name, StringRef Unit,
     if (*Bound)
       *Bound = convertFigure(**Bound, Factor);
   bool IsDuration = Name.equals_insensitive("Duration") ||
-                    Name.equals_insensitive("gpu__time_duration.sum");
+                    Name.equals_insensitive(nsight::Duration);
   if (IsDuration && Standard == "ns") {
     M.Direction = Better::Lower;
     if (Result.Primary.empty())
@@ -140,6 +103,7 @@ void NsightLaunches::flush(Importer &In) {
     }
     R.Context.set("launches", Entry.second.NumLaunches);
     llvm::for_each(R.Metrics, summarize);
+    analyzeNsightKernel(R);
     In.emit(std::move(R));
   }
   Groups.clear();

@@ -37,12 +37,12 @@ static bool readMetricColumn(StringRef Header, CSVColumn &C) {
   return true;
 }
 
-/// Fills in \p C for a key of the error or the warning at \p C.Path.
+/// Fills in \p C for a key of the error, diagnosis or warning at \p C.Path.
 static bool readNoteColumn(StringRef Key, CSVColumn &C) {
   C.Holds = Key == "extra" ? Type::Object : Type::Text;
   if (Key != "extra")
     C.Path.push_back(Key.str());
-  return llvm::is_contained({"extra", "kind", "code", "message"}, Key);
+  return llvm::is_contained({"extra", "kind", "code", "limit", "message"}, Key);
 }
 
 static bool readDottedColumn(CSVColumn &C) {
@@ -56,8 +56,8 @@ static bool readDottedColumn(CSVColumn &C) {
     C.Holds = Type::Object;
     return true;
   }
-  if (Head == "error") {
-    C.Path = {"error"};
+  if (Head == "error" || Head == "diagnosis") {
+    C.Path = {Head.str()};
     return readNoteColumn(Tail, C);
   }
   if (Head == "warnings") {

@@ -2,6 +2,7 @@
 
 const PLOT = { width: 360, height: 200, left: 62, right: 340, top: 14, bottom: 176 };
 const NUM_COLOURS = 8;
+const MAX_DOTS = 1500;
 
 /** Whether positive `values` are spaced more evenly by ratio than by difference. */
 function isGeometric(values) {
@@ -88,6 +89,19 @@ function lineChart(description, lines, xAxis, yAxis, marks = []) {
           svg("circle", { cx: x(p.x), cy: y(p.y), r: points.length > 25 ? 1.6 : 2.8 }, svg("title", {}, p.tip)))))]),
     legend(lines)];
 }
+
+/** A set of dots, for drawDots() and legend(). Of very many points, it keeps an even sample. */
+function thinDots(label, style, points) {
+  const stride = Math.ceil(points.length / MAX_DOTS);
+  return {
+    label: stride > 1 ? `${label} (one in ${stride})` : label,
+    style: `dots ${style}`,
+    points: points.filter((_, i) => i % stride === 0),
+  };
+}
+
+const drawDots = ({ style, points }, x, y, r) =>
+  svg("g", { class: style }, points.map((p) => svg("circle", { cx: x(p.x), cy: y(p.y), r }, svg("title", {}, p.tip))));
 
 /** Draws what writeHistogram() wrote. sides: {label, style} for each set. */
 function histogram({ range: [low, high], sets }, sides, unit) {

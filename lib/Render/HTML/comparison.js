@@ -74,13 +74,17 @@ function historyChart({ series, steps, creep, metric, unit }) {
     creep !== undefined && html("p", {}, `Creep of ${signedPercent(creep)} that no step explains`)];
 }
 
+const causeTexts = (row) => [
+  row.alsoChanged && html("p", { class: "why" }, html("b", {}, "also changed"), " ", row.alsoChanged),
+  diagnosisText(row, "The new side")];
+
 function comparisonDetail(row) {
   const describeSide = (side) => side &&
     [quantity(side.value, row.unit), count(side.runs, "run"), side.n && count(side.n, "sample")]
       .filter(Boolean).join(", ");
   return [
     row.series ? html("div", {}, historyChart(row)) : row.histogram && html("div", {}, sideChart(row)),
-    html("div", {}, row.reason && html("p", { class: "note" }, row.reason), warningTexts(row), facts([
+    html("div", {}, row.reason && html("p", { class: "note" }, row.reason), causeTexts(row), warningTexts(row), facts([
       ["metric", row.metric], ["better", row.better], ["base", describeSide(row.base)],
       ["new", describeSide(row.new)], ["method", row.method]]))];
 }
@@ -133,15 +137,17 @@ const sweepPoints = (row, hasGroups) =>
   }));
 
 pages.set("comparison", (overview, data) => {
-  const rows = data.map(({ record, params, histogram, failsGate, label }) => ({
-    ...record, histogram, label,
+  const rows = data.map(({ record, params, histogram, failsGate, label, alsoChanged }) => ({
+    ...record, histogram, label, alsoChanged,
     params: new Map(params),
-    notes: [failsGate && "fails the gate", record.reason, warningCodes(record)].filter(Boolean).join("; "),
+    notes: [failsGate && "fails the gate", record.reason, warningCodes(record), alsoChanged]
+      .filter(Boolean).join("; "),
   }));
   const hasGroups = overview.groups.length > 1;
   const caseFigure = (draw) => (row) =>
     figure([caseLabel(row), hasGroups && muted(row.group), badge(row.verdict)], draw(row));
   const histories = new Gallery(`History by ${overview.history}`, caseFigure(historyChart));
+  const causes = new Gallery("Why they changed", caseFigure(causeTexts));
   const samples = new Gallery("Samples", caseFigure(sideChart));
   const sweeps = new Gallery("Sweeps", sweepFigure);
   const table = new Table(rows, {
@@ -150,6 +156,7 @@ pages.set("comparison", (overview, data) => {
     category: (row) => row.verdict,
     detail: comparisonDetail,
     onFilter(passing) {
+      causes.show(passing.filter((row) => row.alsoChanged || row.diagnosis));
       histories.show(passing.filter((row) => row.series));
       samples.show(passing.filter((row) => row.histogram && !row.series));
       sweeps.show(findSweeps(passing.filter((row) => !row.detail).flatMap((row) => sweepPoints(row, hasGroups))));
@@ -158,5 +165,5 @@ pages.set("comparison", (overview, data) => {
   const tables = hasGroups
     ? [section("Groups", groupTable(overview.groups)), section("Cases", table.node)]
     : [overview.groups.map((group) => html("div", { class: "card overall" }, groupSummary(group))), table.node];
-  return [tables, histories.node, samples.node, sweeps.node];
+  return [tables, causes.node, histories.node, samples.node, sweeps.node];
 });

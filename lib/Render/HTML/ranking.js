@@ -9,7 +9,7 @@ function candidateCaseDetail(row) {
     html("div", {},
       html("p", {}, caseLabel(row), " ", badge(row.verdict)),
       errorText(row) ?? (row.reason && html("p", { class: "note" }, row.reason)),
-      warningTexts(row),
+      causeTexts(row), warningTexts(row),
       facts([
         ["speedup", row.speedup && times(row.speedup)], ["metric", row.metric],
         ["candidate", quantity(row.new?.value, row.unit)], ["reference", quantity(row.base?.value, row.unit)],
@@ -23,7 +23,7 @@ const clippedColumn = (title, value) => ({
 function candidateTable(candidates, columns, category) {
   return new Table(candidates, {
     columns,
-    text: (c) => [c.group, c.task, category(c), c.notes, c.kernels, c.exclusion].join(" "),
+    text: (c) => [c.group, c.task, category(c), c.limits, c.notes, c.kernels, c.exclusion].join(" "),
     category,
     detail: (c) => c.cases.map(candidateCaseDetail),
   }).node;
@@ -52,6 +52,7 @@ function rankedTable(candidates, hasTasks) {
     },
     verdictColumn, mean(candidates[0].unit === "ns" ? "time" : "value", "new_mean"), mean("reference", "base_mean"),
     clippedColumn("kernels", (c) => hasTasks ? undefined : c.kernels),
+    { title: "limit", class: "condition", value: (c) => c.limits || undefined },
     { title: "notes", class: "muted", value: (c) => c.notes || undefined }], (c) => c.verdict);
 }
 
@@ -83,6 +84,7 @@ pages.set("ranking", ({ groups, fastShares }, data) => {
     return {
       ...groups[index], cases,
       kernels: cases.find((row) => row.kernels)?.kernels,
+      limits: distinct(cases.flatMap((row) => row.diagnosis?.limit ?? [])).join(", "),
       notes: distinct(cases.flatMap((row) => [
         ...(row.metric === "latency" ? ["by latency"] : []),
         ...(row.warnings ?? []).map(({ code }) => code)])).join(", "),

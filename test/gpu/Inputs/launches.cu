@@ -1,6 +1,5 @@
 // Kernels whose output is right only if they are launched as their spec says.
 
-#include <cooperative_groups.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <cuda_fp8.h>
@@ -16,14 +15,8 @@ __global__ void convert(const From *In, To *Out) {
 
 __global__ void clusterRanks(float *Out) {
 #if __CUDA_ARCH__ >= 900
-  Out[blockIdx.x] = cooperative_groups::this_cluster().block_rank();
+  Out[blockIdx.x] = __clusterRelativeBlockRank();
 #endif
-}
-
-__global__ void reverseBlocks(float *Stage, float *Out) {
-  Stage[blockIdx.x] = blockIdx.x;
-  cooperative_groups::this_grid().sync();
-  Out[blockIdx.x] = Stage[gridDim.x - 1 - blockIdx.x];
 }
 
 __global__ void reverseShared(float *Out, int Count) {

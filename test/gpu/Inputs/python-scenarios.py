@@ -66,6 +66,8 @@ def try_do_bench(do_bench):
 def observe_loops():
     """The graphs are instantiated before CUPTI has ever been started."""
     nvcc = shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc"
+    if not Path(nvcc).exists():
+        return {}
     with tempfile.NamedTemporaryFile(suffix=".so") as file:
         source = Path(__file__).with_name("graphs.cu")
         subprocess.check_call(

@@ -20,8 +20,13 @@ def init(device="Fake GPU"):
     cupti.fakeInit(lasting(device))
 
 
-def launch(name, ns=1000, count=1, grid=1):
-    cupti.fakeLaunch(lasting(name), grid, ns, count)
+def load(path):
+    cubin = Path(path).read_bytes()
+    cupti.fakeLoad(cubin, len(cubin))
+
+
+def launch(name, ns=1000, count=1, grid=1, registers=0):
+    cupti.fakeLaunch(lasting(name), grid, ns, count, registers)
 
 
 def files():

@@ -223,6 +223,8 @@ class _ExtensionBuilder:
 
     def _choose_architecture(self) -> None:
         """Keeps PyTorch from asking the GPU, which only one of the processes has."""
+        if self.arch.startswith("gfx") and not os.environ.get("PYTORCH_ROCM_ARCH"):
+            os.environ["PYTORCH_ROCM_ARCH"] = self.arch
         capability = _capability(self.arch)
         if capability and os.environ.get("TORCH_CUDA_ARCH_LIST", "") in ("", "native"):
             suffix = "a" if self.arch.endswith("a") else ""

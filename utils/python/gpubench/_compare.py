@@ -143,6 +143,7 @@ def compare(
     params: Mapping[str, object] | None = ...,
     bytes: float | None = ...,
     flops: float | None = ...,
+    flops_type: str | None = ...,
     setup: Function | None = ...,
     metric: str | None = ...,
     center: str | None = ...,
@@ -160,6 +161,7 @@ def compare(
     params: Mapping[str, object] | None = None,
     bytes: float | None = None,
     flops: float | None = None,
+    flops_type: str | None = None,
     setup: Function | None = None,
     metric: str | None = None,
     center: str | None = None,
@@ -201,7 +203,15 @@ def compare(
         # A bad rule must not cost a measurement.
         call.options("compare", rules)
     cases = [
-        Case(fn, name, {**(params or {}), "variant": str(key)}, bytes, flops, setup)
+        Case(
+            fn,
+            name,
+            {**(params or {}), "variant": str(key)},
+            bytes,
+            flops,
+            setup,
+            flops_type,
+        )
         for key, fn in variants.items()
     ]
     if metric in ("energy", "power") and options.get("load") is None:

@@ -45,6 +45,7 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "case_set_loop": (None, c_void_p, LOOP),
     "case_set_bytes": (None, c_void_p, c_double),
     "case_set_flops": (None, c_void_p, c_double),
+    "case_set_flops_type": (c_void_p, c_void_p, c_char_p),
     "case_set_int": (None, c_void_p, c_char_p, c_int64),
     "case_set_float": (None, c_void_p, c_char_p, c_double),
     "case_set_bool": (None, c_void_p, c_char_p, c_int),
@@ -98,9 +99,14 @@ def _find_library() -> Path:
 
 
 def find_tools() -> bytes | None:
-    """The folder of the tools in a build folder. A wheel's are found in PATH."""
-    folder = _find_library().parent.parent / "bin"
-    return encode_path(folder) if (folder / "gpubench-run").exists() else None
+    """The folder of the tools that came with this package, which need not be in PATH.
+
+    It is the nearest "bin" that has them, whichever way the package was installed.
+    """
+    for folder in _find_library().parents:
+        if (folder / "bin" / "gpubench-run").exists():
+            return encode_path(folder / "bin")
+    return None
 
 
 @cache

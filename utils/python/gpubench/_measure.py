@@ -11,7 +11,7 @@ from typing import Callable
 
 from ._call import Blame, Call, calling
 from ._errors import OptionError, warn
-from ._library import CALLBACK, LOOP, encode, library
+from ._library import CALLBACK, LOOP, check, encode, library
 from ._params import Scalar, name_of, to_params
 from ._record import Record, from_library, to_library
 
@@ -45,6 +45,7 @@ class Case:
     bytes: float | None = None
     flops: float | None = None
     setup: Function | None = None
+    flops_type: str | None = None
 
     def __post_init__(self) -> None:
         check_callable(self.fn)
@@ -78,6 +79,8 @@ def create_case(call: Call, case: Case, blame: Blame | None = None) -> int:
         lib.gpubench_case_set_bytes(handle, float(case.bytes))
     if case.flops is not None:
         lib.gpubench_case_set_flops(handle, float(case.flops))
+    if case.flops_type is not None:
+        check(lib.gpubench_case_set_flops_type(handle, encode(case.flops_type)))
     for key, value in to_params(case.params).items():
         _set_param(handle, encode(key), value)
     return handle
@@ -99,7 +102,7 @@ def measure_cases(cases: Sequence[Case], options: Mapping[str, object]) -> list[
         out = to_library(call)
         call.check(library().gpubench_measure(handles, len(cases), settings, out))
         records = from_library(out)
-    warn_of(records[0], "timer-fallback")
+    warn_of(records[0], "timer-fallback", "counters-unavailable")
     return records
 
 
@@ -110,6 +113,7 @@ def measure(
     params: Mapping[str, object] | None = None,
     bytes: float | None = None,
     flops: float | None = None,
+    flops_type: str | None = None,
     setup: Function | None = None,
     warmup_ms: float | None = None,
     rep_ms: float | None = None,
@@ -117,17 +121,20 @@ def measure(
     cache: str | None = None,
     load: str | None = None,
     timer: str | None = None,
+    counters: bool | Sequence[str] | None = None,
     **options: object,
 ) -> Record:
     """Times the GPU work that `fn` launches, or without a GPU `fn` itself.
 
     Sampling stops once the median is precise, unless `rep_ms` is given. `setup`
-    runs untimed before every call. `bytes` and `flops` are the work in one call.
+    runs untimed before every call. `bytes` and `flops` are the work in one call,
+    and `flops_type`, such as "bf16", chooses the peak that `flops` is held against.
+    `counters` reads the GPU's standard counters afterwards, and any that it names.
     `load="sustained"` runs `fn` without a pause, and adds its energy and power.
     `options` are `samples`, `min_samples`, `precision`, `max_time`, `backend` and
     `context`. An exception from `fn` or `setup` is raised unchanged.
     """
-    case = Case(fn, name or name_of(fn), params, bytes, flops, setup)
+    case = Case(fn, name or name_of(fn), params, bytes, flops, setup, flops_type)
     options.update(
         warmup_ms=warmup_ms,
         rep_ms=rep_ms,
@@ -135,5 +142,6 @@ def measure(
         cache=cache,
         load=load,
         timer=timer,
+        counters=counters,
     )
     return measure_cases([case], options)[0]

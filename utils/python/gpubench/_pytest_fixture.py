@@ -63,6 +63,7 @@ def _set_error(record: Record, status: str, kind: str, message: str) -> Record:
     record.update(status=status, error={"kind": kind, "message": printable})
     record.pop("primary", None)
     record.pop("metrics", None)
+    record.pop("diagnosis", None)
     return record
 
 

@@ -43,6 +43,11 @@ class Record(dict[str, Any]):
         return list(self.get("warnings", ()))
 
     @property
+    def diagnosis(self) -> dict[str, str] | None:
+        """The `limit` of a GPU kernel's speed and a `message`, if it has them."""
+        return self.get("diagnosis")
+
+    @property
     def value(self) -> float:
         """The primary metric, in its own unit."""
         return float(self._need(self.get("primary", "time"))["value"])
@@ -74,6 +79,8 @@ class Record(dict[str, Any]):
         words = [self.get("name", ""), *(f"{k}={v}" for k, v in self.params.items())]
         if self.ok and self.get("primary") in self.metrics:
             outcome = f"{self.value:g} {self.unit}"
+            if self.diagnosis and self.diagnosis.get("limit", "unknown") != "unknown":
+                outcome += f", limit: {self.diagnosis['limit']}"
         else:
             outcome = self.get("verdict", self.get("status", self.get("kind")))
         return f"<Record {' '.join(words)}: {outcome}>"

@@ -17,7 +17,13 @@ if TYPE_CHECKING:
 
 Center = Callable[[list[float]], float]
 
-_RATES = "bandwidth", "bandwidth_utilization", "flops", "throughput"
+_RATES = (
+    "bandwidth",
+    "bandwidth_utilization",
+    "flops",
+    "flops_utilization",
+    "throughput",
+)
 
 
 def capture(write: Callable[[Path], None]) -> str:
@@ -135,6 +141,7 @@ def _row(record: Record, taken: set[str]) -> dict[str, object]:
         **{name: metric["value"] for name, metric in record.metrics.items()},
         "samples": record.samples,
         "error": record.get("error", {}).get("message"),
+        **{f"diagnosis.{key}": text for key, text in (record.diagnosis or {}).items()},
         **{f"context.{key}": value for key, value in record.context.items()},
     }
 

@@ -8,7 +8,6 @@ import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tempfile
 from collections.abc import Iterator, Mapping
 from typing import IO
@@ -26,8 +25,7 @@ _REFUSED = "o", "format", "exec", "list_devices", "help", "version"
 
 
 def find_tool() -> str:
-    """A wheel's is beside the interpreter, which need not be in PATH."""
-    for folder in find_tools(), sysconfig.get_path("scripts"), None:
+    for folder in find_tools(), None:
         if found := shutil.which(_TOOL, path=os.fsdecode(folder) if folder else None):
             return found
     raise Error(f"cannot find {_TOOL}; add its folder to PATH")

@@ -237,6 +237,7 @@ def tune(
     params: Mapping[str, object] | None = None,
     bytes: float | None = None,
     flops: float | None = None,
+    flops_type: str | None = None,
     setup: Function | None = None,
     **options: object,
 ) -> Tuning:
@@ -248,7 +249,7 @@ def tune(
     A tune that was cut short resumes unless `fresh`. `output` gets a
     report. The other arguments are those of `measure` and of gpubench-tune.
     """
-    like = Case(fn, name or name_of(fn), params, bytes, flops, setup)
+    like = Case(fn, name or name_of(fn), params, bytes, flops, setup, flops_type)
     _check_space(tune)
     for function in check, reset:
         if function is not None:

@@ -11,6 +11,7 @@
 
 #include "ActivityLog.h"
 #include "../UUID.h"
+#include "gpubench/Analysis/Cubin.h"
 #include "gpubench/Support/Error.h"
 
 using namespace gpubench;
@@ -25,9 +26,15 @@ ActivityLog &ActivityLog::get() {
 }
 
 Error ActivityLog::enable() {
-  if (Error E = API.load())
+  if (Error E = API.load().takeError())
     return E;
-  if (Error E = API.subscribe().takeError())
+  Expected<CUpti_SubscriberHandle> Subscriber = API.subscribe(receiveModule);
+  if (!Subscriber)
+    return Subscriber.takeError();
+  if (Error E = API.check(API.EnableCallback(/*enable=*/1, *Subscriber,
+                                             CUPTI_CB_DOMAIN_RESOURCE,
+                                             CUPTI_CBID_RESOURCE_MODULE_LOADED),
+                          "cuptiEnableCallback"))
     return E;
   Origin = std::chrono::steady_clock::now();
   if (Error E = API.check(API.GetTimestamp(&OriginNs), "cuptiGetTimestamp"))
@@ -77,19 +84,27 @@ void ActivityLog::addKernel(const CUpti_ActivityKernel4 &Kernel,
   auto Extent = [](uint32_t X, uint32_t Y, uint32_t Z) {
     return std::array{X, Y, Z};
   };
-  Trace.Table.add(Kernel.name ? Kernel.name : "(unnamed)",
+  StringRef Name = Kernel.name ? Kernel.name : "(unnamed)";
+  Footprint Uses = decodeFootprint(Kernel);
+  Uses.LocalBytes = 0;
+  if (auto Named = WithLocalMemory.find(Name); Named != WithLocalMemory.end())
+    if (auto Code = Named->second.find(Uses.Registers);
+        Code != Named->second.end())
+      std::tie(Uses.LocalBytes, Uses.RegisterCap) =
+          std::pair(Code->second.LocalBytes, Code->second.RegisterCap);
+  Trace.Table.add(Name,
                   {Kernel.deviceId,
                    Extent(Kernel.gridX, Kernel.gridY, Kernel.gridZ),
                    Extent(Kernel.blockX, Kernel.blockY, Kernel.blockZ),
                    static_cast<uint32_t>(Kernel.dynamicSharedMemory)},
-                  {Kernel.start, Kernel.end - Kernel.start});
+                  {Kernel.start, Kernel.end - Kernel.start}, Uses);
   HasChanged = true;
 }
 
 static trace::TracedDevice describe(const CUpti_ActivityDevice2 &Raw) {
   unsigned Arch = 10 * Raw.computeCapabilityMajor + Raw.computeCapabilityMinor;
   return {Raw.name ? Raw.name : "", "sm_" + std::to_string(Arch),
-          cuda::formatUUID(Raw.uuid.bytes)};
+          cuda::formatUUID(Raw.uuid.bytes), Raw.numMultiprocessors};
 }
 
 /// 0 unless \p Raw is a copy or a fill that has its timestamps.
@@ -126,6 +141,19 @@ void ActivityLog::addRecords(uint8_t *Buffer, size_t Size) {
       HasChanged = true;
     }
   }
+}
+
+void ActivityLog::receiveModule(void *, CUpti_CallbackDomain, CUpti_CallbackId,
+                                const void *Data) {
+  const auto &Module = *static_cast<const CUpti_ModuleResourceData *>(
+      static_cast<const CUpti_ResourceData *>(Data)->resourceDescriptor);
+  llvm::StringMap<Footprint> Kernels =
+      readCubin(StringRef(Module.pCubin, Module.cubinSize));
+  ActivityLog &Log = get();
+  std::lock_guard Guard(Log.Lock);
+  for (const auto &[Name, Code] : Kernels)
+    if (Code.LocalBytes > 0)
+      Log.WithLocalMemory[Name][Code.Registers] = Code;
 }
 
 void ActivityLog::provideBuffer(uint8_t **Buffer, size_t *Size,

@@ -15,6 +15,7 @@
 #include "../CUPTI.h"
 #include "gpubench/TraceData/ProcessTrace.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringMap.h"
 #include <chrono>
 #include <mutex>
 #include <optional>
@@ -42,6 +43,8 @@ private:
   void addKernel(const CUpti_ActivityKernel4 &Kernel, uint64_t NowNs);
   void addRecords(uint8_t *Buffer, size_t Size);
   void reportProblem(const Twine &Text);
+  static void CUPTIAPI receiveModule(void *, CUpti_CallbackDomain,
+                                     CUpti_CallbackId, const void *Data);
   static void CUPTIAPI provideBuffer(uint8_t **Buffer, size_t *Size,
                                      size_t *MaxRecords);
   static void CUPTIAPI receiveBuffer(CUcontext Context, uint32_t Stream,
@@ -56,6 +59,9 @@ private:
   /// Guards what follows. It is not held over a call that may call back.
   std::mutex Lock;
   trace::ProcessTrace Trace;
+  /// What the loaded code says of such kernels, by their symbols and then their
+  /// registers, since Triton gives all variants of a kernel one name.
+  llvm::StringMap<std::map<uint32_t, Footprint>> WithLocalMemory;
   llvm::SmallPtrSet<uint8_t *, 8> LentBuffers;
   /// Whether CUPTI has asked for a buffer since the last poll.
   bool WasAsked = false;

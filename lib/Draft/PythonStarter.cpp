@@ -10,8 +10,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "gpubench/Draft/StarterSpec.h"
 #include "gpubench/Kernel/PythonOutline.h"
-#include "gpubench/Kernel/StarterSpec.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"

@@ -9,8 +9,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef GPUBENCH_LIB_SPEC_SHELLTEXT_H
-#define GPUBENCH_LIB_SPEC_SHELLTEXT_H
+#ifndef GPUBENCH_SUPPORT_SHELLTEXT_H
+#define GPUBENCH_SUPPORT_SHELLTEXT_H
 
 #include "gpubench/Support/LLVM.h"
 #include "llvm/Support/Error.h"
@@ -34,4 +34,4 @@ bool expectsScript(ArrayRef<std::string> Words);
 
 } // namespace gpubench
 
-#endif // GPUBENCH_LIB_SPEC_SHELLTEXT_H
+#endif // GPUBENCH_SUPPORT_SHELLTEXT_H

@@ -9,8 +9,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "gpubench/Kernel/StarterSpec.h"
-#include "gpubench/Kernel/KernelSketch.h"
+#include "gpubench/Draft/StarterSpec.h"
+#include "KernelSketch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -26,10 +26,12 @@ static void prefer(std::vector<T> &Items, Predicate IsBetter) {
     llvm::erase_if(Items, std::not_fn(IsBetter));
 }
 
-static std::vector<KernelSketch> sketchKernels(StringRef Source, bool IsHost) {
-  std::vector<DeclaredFunction> Functions = findFunctions(Source);
+static std::vector<KernelSketch> sketchKernels(StringRef Source, StringRef Path,
+                                               bool IsHost) {
+  Declarations Known(Source, Path);
+  std::vector<DeclaredFunction> &Functions = Known.Functions;
   llvm::erase_if(Functions, [&](const DeclaredFunction &F) {
-    return IsHost ? F.Name == "main" : !F.IsKernel;
+    return F.IsIncluded || (IsHost ? F.Name == "main" : !F.IsKernel);
   });
   if (IsHost)
     prefer(Functions, [](const DeclaredFunction &F) { return !F.IsLocal; });
@@ -38,7 +40,7 @@ static std::vector<KernelSketch> sketchKernels(StringRef Source, bool IsHost) {
   std::vector<StringRef> Names;
   for (const DeclaredFunction &F : Functions) {
     if (!llvm::is_contained(Names, F.Name))
-      Sketches.emplace_back(F);
+      Sketches.emplace_back(F, Known, Source);
     Names.push_back(F.Name);
   }
   // A spec cannot choose among overloads.
@@ -71,19 +73,38 @@ static void printBuffer(raw_ostream &OS, const KernelSketch::Parameter &P,
     OS << R"({"random": [0, "n - 1"]})";
 }
 
+static void printMap(raw_ostream &OS, const KernelSketch::Parameter &P,
+                     const std::string &Indent) {
+  OS << "\"tensor_map\": { // Match the type and the box to the kernel.\n"
+     << Indent << R"(  "of": {"name": ")" << P.Name
+     << R"(_data", "type": "f32", "count": "n * n")"
+     << (P.Use == Role::Out ? R"(, "role": "out")" : "") << "},\n"
+     << Indent << R"(  "shape": ["n", "n"], "box": [32, 32], "swizzle": 0,)"
+     << '\n'
+     << Indent << '}';
+}
+
 static void printArgument(raw_ostream &OS, const KernelSketch::Parameter &P,
-                          unsigned Rank) {
-  ElementType Unknown = P.Type.IsPointer ? ElementType::U8 : ElementType::I32;
-  OS << R"({"name": ")" << P.Name << R"(", "type": ")"
-     << toString(P.Type.Element.value_or(Unknown)) << "\", ";
-  if (P.Type.IsPointer)
-    printBuffer(OS, P, Rank);
-  else
-    OS << R"("value": )" << P.Value;
-  OS << "},";
-  if (!P.IsSupported)
-    OS << " // A guess: a spec passes only numbers and flat buffers.";
-  OS << '\n';
+                          unsigned Rank, const std::string &Indent) {
+  OS << Indent << R"({"name": ")" << P.Name << "\", ";
+  if (P.Length)
+    OS << R"("length": )" << P.Length << ", ";
+  if (P.IsStructure) {
+    OS << R"("fields": [)" << (P.Fields.empty() ? "" : "\n");
+    for (const KernelSketch::Parameter &Field : P.Fields)
+      printArgument(OS, Field, Rank, Indent + "  ");
+    OS << (P.Fields.empty() ? "" : Indent) << ']';
+  } else if (P.Type.IsTensorMap && !P.Type.IsPointer) {
+    printMap(OS, P, Indent);
+  } else {
+    OS << R"("type": ")" << toString(P.Type.Element.value_or(ElementType::U8))
+       << "\", ";
+    if (P.Type.IsPointer)
+      printBuffer(OS, P, Rank);
+    else
+      OS << R"("value": )" << P.Value;
+  }
+  OS << "}," << (P.Doubt.empty() ? "" : " // ") << P.Doubt << '\n';
 }
 
 static std::string extents(ArrayRef<std::string> Items) {
@@ -119,13 +140,14 @@ static void printBenchmark(raw_ostream &OS, const KernelSketch &Sketch,
     return;
   OS << Indent << "\"args\": [\n";
   for (const KernelSketch::Parameter &P : Sketch.Parameters)
-    printArgument(OS << Indent << "  ", P, Sketch.Rank);
+    printArgument(OS, P, Sketch.Rank, Indent.str() + "  ");
   OS << Indent << "],\n";
 }
 
-std::string gpubench::makeStarterSpec(StringRef Source, BackendKind Backend) {
+std::string gpubench::makeStarterSpec(StringRef Source, StringRef Path,
+                                      BackendKind Backend) {
   bool IsHost = Backend == BackendKind::Host;
-  std::vector<KernelSketch> Sketches = sketchKernels(Source, IsHost);
+  std::vector<KernelSketch> Sketches = sketchKernels(Source, Path, IsHost);
   std::string Text;
   if (Sketches.empty())
     return Text;

@@ -9,8 +9,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef GPUBENCH_KERNEL_STARTERSPEC_H
-#define GPUBENCH_KERNEL_STARTERSPEC_H
+#ifndef GPUBENCH_DRAFT_STARTERSPEC_H
+#define GPUBENCH_DRAFT_STARTERSPEC_H
 
 #include "gpubench/Kernel/KernelCase.h"
 
@@ -19,8 +19,9 @@ namespace gpubench {
 struct PythonOutline;
 
 /// A comment to paste into \p Source, ending in a newline. Empty if the source
-/// defines no kernel.
-std::string makeStarterSpec(StringRef Source, BackendKind Backend);
+/// defines no kernel. Headers are looked for beside \p Path.
+std::string makeStarterSpec(StringRef Source, StringRef Path,
+                            BackendKind Backend);
 
 /// Likewise a string for a Python source, followed by a function that makes
 /// the arguments if the source seems to have none.
@@ -28,4 +29,4 @@ std::string makeStarterSpec(const PythonOutline &Source, BackendKind Backend);
 
 } // namespace gpubench
 
-#endif // GPUBENCH_KERNEL_STARTERSPEC_H
+#endif // GPUBENCH_DRAFT_STARTERSPEC_H

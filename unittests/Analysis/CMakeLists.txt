@@ -1,0 +1,5 @@
+gpubench_add_unittest(AnalysisTests
+  DiagnosisTest.cpp
+  FootprintTest.cpp
+  DEPENDS Analysis
+  )
