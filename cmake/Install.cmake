@@ -15,11 +15,24 @@ install(DIRECTORY tools/gpubench-worker-python DESTINATION lib COMPONENT program
   FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
 install(TARGETS gpubench-guest COMPONENT programs
   LIBRARY DESTINATION lib/gpubench-worker-python/gpubench_worker)
+if(GPUBENCH_PORTABLE)
+  install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/gpubench" DESTINATION lib
+    COMPONENT programs)
+  # conda keeps a package's licence in its cache, and notes where that is.
+  foreach(package cuda-cudart-static_linux-64 eigen libboost-headers llvmdev
+      rapidjson re2 zlib zstd-static)
+    file(GLOB note "${GPUBENCH_PORTABLE}/conda-meta/${package}-[0-9]*.json")
+    file(READ "${note}" note)
+    string(JSON folder GET "${note}" extracted_package_dir)
+    install(DIRECTORY "${folder}/info/licenses/" COMPONENT programs
+      DESTINATION share/doc/gpubench/licenses/${package})
+  endforeach()
+endif()
 add_custom_target(gpubench-programs DEPENDS ${programs})
 
 set_target_properties(gpubench-shared PROPERTIES EXPORT_NAME gpubench)
 install(TARGETS gpubench-shared EXPORT gpubench
-  LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+  LIBRARY DESTINATION lib COMPONENT library INCLUDES DESTINATION include)
 install(DIRECTORY include/gpubench-c DESTINATION include)
 install(EXPORT gpubench NAMESPACE gpubench:: FILE gpubenchConfig.cmake
   DESTINATION lib/cmake/gpubench)

@@ -32,24 +32,30 @@ is_installed() {
   [[ $(dpkg-query -W -f='${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]
 }
 
-install_packages() {
-  if ! have apt-get; then
-    note "this is not Debian; assuming that you have the equivalents of: $*"
-    return
-  fi
+# Fails, with a note, if it cannot.
+try_packages() {
   local package missing=()
   for package in "$@"; do
     is_installed "$package" || missing+=("$package")
   done
   [[ ${#missing[@]} -gt 0 ]] || return 0
-  [[ $EUID -eq 0 ]] || have sudo ||
-    die "packages are missing; as root, run: apt-get install ${missing[*]}"
+  if [[ $EUID -ne 0 ]] && ! { have sudo && { sudo -n true 2>/dev/null || sudo -v; }; }; then
+    note "packages are missing; as root, run: apt-get install ${missing[*]}"
+    return 1
+  fi
 
   note "installing ${missing[*]}"
   as_root apt-get update -qq >&2 || note "using the old package lists"
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y \
-    --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >&2 ||
-    die "cannot install ${missing[*]}"
+    --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >&2
+}
+
+install_packages() {
+  if have apt-get; then
+    try_packages "$@" || die "cannot install the packages"
+  else
+    note "this is not Debian; assuming that you have the equivalents of: $*"
+  fi
 }
 
 # usage: install_from_conda_forge PREFIX PACKAGE...
@@ -95,11 +101,46 @@ set_up_hip() {
   [[ -n ${ROCM_PATH:-} || -d /opt/rocm ]] || install_packages libamdhip64-dev
 }
 
-set_up_build() {
-  install_packages g++ cmake ninja-build pkgconf llvm-19-dev libzstd-dev \
-    zlib1g-dev rapidjson-dev libre2-dev libboost-dev libeigen3-dev
+# Puts the environment of environment.yml on PATH, for configure to use. Fails if
+# no program can install it.
+set_up_environment() {
+  local file=$source_dir/environment.yml prefix installer
+  prefix=$tools_dir/environment-$(sha256sum <"$file" | head -c 8)
+  if [[ ! -f $prefix/complete ]]; then
+    installer=$(type -P micromamba mamba conda | head -n 1) || true
+    [[ -n $installer ]] || return 1
+    note "installing $file from conda-forge into $prefix"
+    rm -rf "$prefix"
+    "$installer" env create -q -y -p "$prefix" -f "$file" >&2 ||
+      die "cannot install $file"
+    touch "$prefix/complete"
+  fi
+  PATH=$prefix/bin:$PATH
+  cuda_root=
+  toolchain=$source_dir/cmake/Portable.cmake
+}
+
+build_packages=(g++ cmake ninja-build pkgconf llvm-19-dev libzstd-dev zlib1g-dev
+  rapidjson-dev libre2-dev libboost-dev libeigen3-dev)
+
+set_up_system_build() {
+  install_packages "${build_packages[@]}"
   set_up_cuda
   if [[ -e /dev/kfd ]]; then set_up_hip; fi
+}
+
+# Takes conda-forge's packages if apt cannot serve. A build folder keeps its kind.
+set_up_build() {
+  local cache=$build_dir/CMakeCache.txt
+  if grep -qs '^GPUBENCH_PORTABLE:' "$cache"; then
+    set_up_environment || die "install micromamba, mamba or conda"
+  elif [[ -f $cache ]] || { have apt-get && try_packages "${build_packages[@]}"; }; then
+    set_up_system_build
+  elif ! set_up_environment; then
+    note "with micromamba, mamba or conda, a build needs neither root nor Debian"
+    if have apt-get; then die "cannot install the packages"; fi
+    set_up_system_build
+  fi
 }
 
 # Puts ruff, which Debian 12 lacks, on PATH if there is a way to get it.
@@ -142,6 +183,7 @@ configure() {
   local options=()
   if [[ ! -f $build_dir/CMakeCache.txt ]]; then
     options+=(-G Ninja)
+    if [[ -n ${toolchain:-} ]]; then options+=(--toolchain "$toolchain"); fi
     if have ccache; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
   fi
   if [[ -n $cuda_root ]]; then options+=("-DCUDAToolkit_ROOT=$cuda_root"); fi

@@ -1,6 +1,7 @@
 """A PEP 517 backend that needs no package index: CMake builds, and this packs.
 
-The setting "build-dir" names a build folder to use and keep.
+The setting "build-dir" names a build folder to use and keep, and "platform" the
+wheel's tag. As a script, it takes a folder and such settings, and builds a wheel.
 """
 
 from __future__ import annotations
@@ -28,6 +29,7 @@ PACKAGE = ROOT / "utils" / "python" / "gpubench"
 TOML_READER = "tomllib" if sys.version_info >= (3, 11) else "tomli"
 SDIST_PATHS = (
     *("CHANGELOG.md", "CMakeLists.txt", "LICENSE.TXT", "README.md", "pyproject.toml"),
+    "environment.yml",
     *("cmake", "docs", "examples", "include", "lib", "test", "tools"),
     *("schemas", "unittests", "utils"),
 )
@@ -65,7 +67,7 @@ def make_entry_points(project: dict[str, Any]) -> str:
 
 
 def build(build_dir: Path, prefix: Path) -> None:
-    """Builds the library, and installs the programs under `prefix`."""
+    """Builds, and installs the library and the programs in folders of `prefix`."""
     if not shutil.which("cmake"):
         sys.exit("gpubench: error: cmake is not installed; see docs/Building.md")
     if not (build_dir / "CMakeCache.txt").exists():
@@ -73,9 +75,13 @@ def build(build_dir: Path, prefix: Path) -> None:
         subprocess.check_call(["cmake", *folders, "-DGPUBENCH_INCLUDE_TESTS=OFF"])
     jobs = f"--parallel={len(os.sched_getaffinity(0))}"
     targets = "--target", "gpubench-shared", "gpubench-programs"
-    subprocess.check_call(["cmake", "--build", str(build_dir), jobs, *targets])
-    options = "--component=programs", "--strip", f"--prefix={prefix}"
-    subprocess.check_call(["cmake", "--install", str(build_dir), *options])
+    subprocess.check_call(
+        ["cmake", "--build", str(build_dir), jobs, *targets], stdout=sys.stderr
+    )
+    for part in "library", "programs":
+        options = f"--component={part}", "--strip", f"--prefix={prefix / part}"
+        command = ["cmake", "--install", str(build_dir), *options]
+        subprocess.check_call(command, stdout=sys.stderr)
 
 
 def write_wheel(path: Path, files: dict[str, bytes], record: str) -> None:
@@ -87,7 +93,7 @@ def write_wheel(path: Path, files: dict[str, bytes], record: str) -> None:
         for name, content in {**files, record: "".join(rows).encode()}.items():
             # An entry without a date keeps the wheel reproducible.
             entry = zipfile.ZipInfo(name)
-            is_program = ".data/scripts/" in name
+            is_program = ".data/data/bin/" in name
             entry.external_attr = (0o100755 if is_program else 0o100644) << 16
             wheel.writestr(entry, content, zipfile.ZIP_DEFLATED)
 
@@ -104,23 +110,23 @@ def build_wheel(
     config_settings: Settings = None,
     metadata_directory: str | None = None,
 ) -> str:
-    project = read_project()
+    project, settings = read_project(), config_settings or {}
     stem = f"{project['name']}-{project['version']}"
     # With ctypes, one wheel serves every version of Python.
-    tag = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
+    platform = settings.get("platform", sysconfig.get_platform())
+    tag = "py3-none-" + re.sub(r"[-.]", "_", platform)
     sources = [*sorted(PACKAGE.glob("*.py")), PACKAGE / "py.typed"]
     files = {f"gpubench/{path.name}": path.read_bytes() for path in sources}
     with tempfile.TemporaryDirectory(prefix="gpubench-build-") as scratch:
-        build_dir = ROOT / (config_settings or {}).get("build-dir", scratch)
+        build_dir = ROOT / settings.get("build-dir", scratch)
         prefix = Path(scratch, "prefix")
         build(build_dir, prefix)
-        library = build_dir / "lib" / "libgpubench.so"
+        library, programs = prefix / "library/lib/libgpubench.so", prefix / "programs"
         files["gpubench/libgpubench.so"] = library.read_bytes()
-        # The programs look for their own libraries in ../lib.
-        for folder, place in ("bin", "scripts"), ("lib", "data/lib"):
-            for part in filter(Path.is_file, sorted((prefix / folder).rglob("*"))):
-                name = part.relative_to(prefix / folder).as_posix()
-                files[f"{stem}.data/{place}/{name}"] = part.read_bytes()
+        # The programs look for their own libraries in ../lib, and so does auditwheel.
+        for part in filter(Path.is_file, sorted(programs.rglob("*"))):
+            name = part.relative_to(programs).as_posix()
+            files[f"{stem}.data/data/{name}"] = part.read_bytes()
     for name, text in {
         "METADATA": make_metadata(project),
         "WHEEL": "Wheel-Version: 1.0\nGenerator: gpubench\n"
@@ -149,3 +155,9 @@ def build_sdist(sdist_directory: str, config_settings: Settings = None) -> str:
         entry.size = len(metadata)
         archive.addfile(entry, io.BytesIO(metadata))
     return path.name
+
+
+if __name__ == "__main__":
+    folder, *pairs = sys.argv[1:]
+    wheel = build_wheel(folder, dict(pair.split("=", 1) for pair in pairs))
+    print(Path(folder, wheel))
