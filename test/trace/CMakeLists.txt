@@ -11,4 +11,4 @@ function(add_fake_cupti target version)
 endfunction()
 
 add_fake_cupti(gpubench-fake-cupti 12)
-add_fake_cupti(gpubench-guarded-cupti 13 FakeProfiler.cpp)
+add_fake_cupti(gpubench-fake-profiler 13 FakeProfiler.cpp)

@@ -8,7 +8,7 @@ if(GPUBENCH_HAVE_CUDA)
     CUPTIRecordsTest.cpp OccupancyTest.cpp RangeProfilerTest.cpp)
   target_compile_definitions(BackendTests PRIVATE
     GPUBENCH_OLD_CUPTI="$<TARGET_FILE:gpubench-fake-cupti>"
-    GPUBENCH_GUARDED_CUPTI="$<TARGET_FILE:gpubench-guarded-cupti>")
+    GPUBENCH_NEW_CUPTI="$<TARGET_FILE:gpubench-fake-profiler>")
   target_link_libraries(BackendTests PRIVATE gpubenchCUDADevice)
 endif()
 # The fake runtime plays the part of the helper kernels.

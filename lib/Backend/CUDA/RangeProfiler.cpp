@@ -311,13 +311,18 @@ Expected<size_t> RangeProfiler::runPasses(Step Prepare, Step Launch) {
       return makeError(toString(std::move(E)) +
                        "; the kernels of a CUDA graph cannot be counted");
   }
-  if (Error E = API(CUpti_RangeProfiler_DecodeData_Params{
-          .pRangeProfilerObject = session()}))
+  CUpti_RangeProfiler_DecodeData_Params Decoded{.pRangeProfilerObject =
+                                                    session()};
+  if (Error E = API(Decoded))
     return E;
   CUpti_RangeProfiler_GetCounterDataInfo_Params Info{
       .pCounterDataImage = Data.data(), .counterDataImageSize = Data.size()};
   if (Error E = API(Info))
     return E;
+  // The kernels that are left would pass for the whole operation.
+  if (Decoded.numOfRangeDropped && Info.numTotalRanges < MaxRanges)
+    return makeError("CUPTI lost the counters of some kernels; try again while "
+                     "nothing else uses the GPU");
   return Info.numTotalRanges;
 }
 
