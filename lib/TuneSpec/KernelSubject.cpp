@@ -168,10 +168,10 @@ Attempt KernelSubject::share(const Attempt &Earlier,
 
 /// Whether measuring the same code again would tell nothing new.
 static bool isShareable(const Attempt &Trial) {
-  return llvm::none_of(Trial.Records, [](const Record &R) {
-    return R.State == Status::Failed || R.hasWarning("contended") ||
-           R.hasWarning("throttled");
-  });
+  return !Trial.wasDisturbed() &&
+         llvm::none_of(Trial.Records, [](const Record &R) {
+           return R.State == Status::Failed;
+         });
 }
 
 Expected<Attempt> KernelSubject::next(const Attempt *Best) {
