@@ -5,8 +5,6 @@
 #   GPUBENCH_CUDA_INCLUDE_DIRS  the headers of the runtime, NVRTC and CUPTI
 #   GPUBENCH_CUDA_ROOT          the folder with the toolkit's include/ and its
 #                               lib/ or lib64/
-#   GPUBENCH_CUDA_LIBRARY_DIRS  where NVRTC and CUPTI, which are loaded at run
-#                               time, lie on this machine
 #   GPUBENCH_NVCC               the compiler for sources that NVRTC rejects
 
 set(GPUBENCH_CUDA_MINIMUM 12.8)
@@ -40,7 +38,6 @@ function(gpubench_find_cuda_parts)
   endif()
 
   set(include_dirs ${CUDAToolkit_INCLUDE_DIRS})
-  set(library_dirs)
   foreach(part nvrtc cupti)
     find_path(GPUBENCH_${part}_INCLUDE_DIR ${part}.h
       PATHS ${prefixes} PATH_SUFFIXES include NO_DEFAULT_PATH)
@@ -48,13 +45,6 @@ function(gpubench_find_cuda_parts)
       list(APPEND missing ${part}.h)
     endif()
     list(APPEND include_dirs "${GPUBENCH_${part}_INCLUDE_DIR}")
-
-    find_library(GPUBENCH_${part}_LIBRARY ${part}
-      HINTS ${prefixes} PATH_SUFFIXES lib64 lib)
-    if(GPUBENCH_${part}_LIBRARY)
-      cmake_path(GET GPUBENCH_${part}_LIBRARY PARENT_PATH library_dir)
-      list(APPEND library_dirs "${library_dir}")
-    endif()
   endforeach()
 
   if(missing)
@@ -64,10 +54,8 @@ function(gpubench_find_cuda_parts)
     return()
   endif()
   list(REMOVE_DUPLICATES include_dirs)
-  list(REMOVE_DUPLICATES library_dirs)
   set(GPUBENCH_HAVE_CUDA ON PARENT_SCOPE)
   set(GPUBENCH_CUDA_INCLUDE_DIRS "${include_dirs}" PARENT_SCOPE)
-  set(GPUBENCH_CUDA_LIBRARY_DIRS "${library_dirs}" PARENT_SCOPE)
   set(GPUBENCH_CUDA_ROOT "${root}" PARENT_SCOPE)
   set(GPUBENCH_NVCC "${CUDAToolkit_NVCC_EXECUTABLE}" PARENT_SCOPE)
 endfunction()

@@ -1,5 +1,6 @@
 gpubench_add_library(Support
   Cancellation.cpp
+  Environments.cpp
   Error.cpp
   Files.cpp
   Glob.cpp
@@ -10,7 +11,6 @@ gpubench_add_library(Support
   LineReader.cpp
   Number.cpp
   Process.cpp
-  PythonPackages.cpp
   Scalar.cpp
   SharedLibrary.cpp
   ShellText.cpp

@@ -87,6 +87,11 @@ static std::error_code replaceFile(StringRef Path, StringRef Contents) {
   return Code;
 }
 
+std::string gpubench::resolveLinks(const Twine &Path) {
+  llvm::SmallString<128> Real;
+  return fs::real_path(Path, Real) ? "" : std::string(Real);
+}
+
 Error gpubench::writeFileAtomically(StringRef Path, StringRef Contents) {
   if (std::error_code Code = replaceFile(Path, Contents))
     return makeError("cannot write '" + Path + "'", Code);

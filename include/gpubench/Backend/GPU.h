@@ -116,6 +116,8 @@ public:
   virtual Error synchronize() = 0;
   /// Waits for every stream, not only our own.
   virtual Error synchronizeDevice() = 0;
+  /// Fails if the process can launch work for which that does not wait.
+  virtual Error checkSeesAllWork() { return Error::success(); }
   /// Whether the next two calls work.
   virtual bool canOrderStreams() const { return false; }
   /// Makes later work on any stream wait for what is now in ours.

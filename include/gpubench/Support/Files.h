@@ -48,6 +48,9 @@ Expected<size_t> readSome(int FD, StringRef Name, MutableArrayRef<char> Into);
 /// Fails with "cannot read 'path': reason".
 Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(const Twine &Path);
 
+/// The absolute path without links, or "" if there is no such file.
+std::string resolveLinks(const Twine &Path);
+
 /// Readers see the earlier file or the new one, never a part of it.
 Error writeFileAtomically(StringRef Path, StringRef Contents);
 

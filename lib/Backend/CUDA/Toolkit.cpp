@@ -11,17 +11,20 @@
 
 #include "Toolkit.h"
 #include "gpubench/Backend/CUDA.h"
+#include "gpubench/Support/Environments.h"
 #include "gpubench/Support/Error.h"
-#include "gpubench/Support/PythonPackages.h"
+#include "gpubench/Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/VersionTuple.h"
+#include <cuda.h>
 
 using namespace gpubench;
 namespace fs = llvm::sys::fs;
+using llvm::VersionTuple;
 using llvm::sys::path::filename;
 using llvm::sys::path::parent_path;
 using Paths = std::vector<std::string>;
@@ -34,6 +37,18 @@ static constexpr StringLiteral TargetDir = "targets/x86_64-linux";
 
 /// The major versions that work, the best first.
 static constexpr unsigned Majors[] = {13, 12};
+static constexpr VersionTuple Oldest(12, 4);
+
+namespace {
+/// Parts of CUDA that came together. Any of them may be missing.
+struct Installation {
+  Paths LibraryDirs, IncludeDirs, Compilers;
+  /// Empty if its libraries do not tell.
+  VersionTuple Version;
+  /// Whether a variable of the user's points to it.
+  bool IsChosen = false;
+};
+} // namespace
 
 /// A driver cannot load the code of a later version than its own.
 static ArrayRef<unsigned> findMajors() {
@@ -43,7 +58,7 @@ static ArrayRef<unsigned> findMajors() {
     if (auto Driver = expectedToOptional(SharedLibrary::open({"libcuda.so.1"})))
       if (void *Get = Driver->find("cuDriverGetVersion")) {
         Driver->keepLoaded();
-        reinterpret_cast<int (*)(int *)>(Get)(&Version);
+        reinterpret_cast<decltype(&cuDriverGetVersion)>(Get)(&Version);
       }
     return Version;
   }();
@@ -60,47 +75,104 @@ static Paths collect(ArrayRef<std::string> Roots, ArrayRef<std::string> Names) {
   return Existing;
 }
 
-static Paths rootsFrom(ArrayRef<const char *> Variables) {
-  Paths Roots;
-  for (const char *Name : Variables)
-    if (llvm::SmallString<128> Root;
-        !fs::real_path(StringRef(std::getenv(Name)), Root))
-      Roots.emplace_back(Root);
-  return Roots;
+static Paths libraryDirsOf(const std::string &Root) {
+  return collect(
+      Root, {"lib64", "lib", (TargetDir + "/lib").str(), "extras/CUPTI/lib64"});
 }
 
-/// The toolkits that the user has named.
-static Paths chosenRoots() { return rootsFrom({"CUDA_HOME", "CUDA_PATH"}); }
-
-static Paths usualRoots() {
-  Paths Roots;
-  llvm::SmallString<128> Real;
-  if (auto NVCC = llvm::sys::findProgramByName("nvcc");
-      NVCC && !fs::real_path(*NVCC, Real))
-    Roots.emplace_back(parent_path(parent_path(Real)));
-  llvm::append_range(Roots, rootsFrom({"CONDA_PREFIX"}));
-  llvm::append_range(Roots, Paths{"/usr/local/cuda", GPUBENCH_CUDA_ROOT,
-                                  parent_path(parent_path(GPUBENCH_NVCC)).str(),
-                                  "/opt/cuda", "/usr"});
-  llvm::erase(Roots, "");
-  return Roots;
+/// Only the names of these two libraries hold CUDA's own minor version.
+static VersionTuple findVersion(ArrayRef<std::string> LibraryDirs) {
+  VersionTuple Newest;
+  for (const std::string &Dir : LibraryDirs) {
+    std::error_code Code;
+    for (fs::directory_iterator Entry(Dir, Code), End; !Code && Entry != End;
+         Entry.increment(Code)) {
+      auto [Stem, Suffix] = filename(Entry->path()).split(".so.");
+      VersionTuple Named;
+      if ((Stem == "libnvrtc-builtins" || Stem == "libcudart") &&
+          !Named.tryParse(Suffix) && Named.getMinor())
+        Newest = std::max(Newest, VersionTuple(Named.getMajor(),
+                                               Named.getMinor().value_or(0)));
+    }
+  }
+  return Newest;
 }
 
-/// CUDA 13's wheels share a folder, and each of CUDA 12's has its own.
-static Paths wheelRoots() {
-  return collect(findPythonPackageDirs(),
-                 {"nvidia/cu13", "nvidia/cuda_nvrtc", "nvidia/cuda_cupti"});
+static Installation inToolkit(const std::string &Root) {
+  Installation Toolkit{.LibraryDirs = libraryDirsOf(Root),
+                       .Compilers = collect(Root, {"bin/nvcc"})};
+  Paths Halves = collect(Root, {"include/cuda_fp16.h",
+                                (TargetDir + "/include/cuda_fp16.h").str()});
+  if (!Halves.empty()) {
+    std::string Headers = parent_path(Halves.front()).str();
+    Toolkit.IncludeDirs = {Headers};
+    llvm::append_range(Toolkit.IncludeDirs, collect(Headers, {"cccl"}));
+  }
+  return Toolkit;
 }
 
-static Paths allRoots() {
-  Paths Roots = chosenRoots();
-  llvm::append_range(Roots, usualRoots());
-  return Roots;
+/// The wheels of one version, whose \p Folders lie in "<Packages>/nvidia".
+static Installation inWheels(const std::string &Packages,
+                             ArrayRef<std::string> Folders) {
+  Paths Roots = collect(Packages + "/nvidia", Folders);
+  Installation Wheels{collect(Roots, {"lib"}),
+                      collect(Roots, {"include", "include/cccl"})};
+  if (collect(Wheels.IncludeDirs, {"cuda_fp16.h"}).empty())
+    return {Wheels.LibraryDirs};
+  // PyTorch brings no wheel with the headers under crt/, which mma.h needs, but
+  // it brings Triton, which has them.
+  llvm::append_range(Wheels.IncludeDirs,
+                     collect(Packages, {"triton/backends/nvidia/include"}));
+  return Wheels;
 }
 
-static Paths libraryDirsOf(ArrayRef<std::string> Roots) {
-  return collect(Roots, {"lib64", "lib", (TargetDir + "/lib").str(),
-                         "extras/CUPTI/lib64"});
+/// The root of the toolkit that has the compiler at \p NVCCPath, or nothing.
+static std::string rootOf(const Twine &NVCCPath) {
+  return parent_path(parent_path(resolveLinks(NVCCPath))).str();
+}
+
+/// The best first: what the user chose, since their own programs are built with
+/// that, and then the newest.
+static std::vector<Installation> findInstallations() {
+  std::vector<Installation> All;
+  auto AddToolkits = [&](ArrayRef<std::string> Roots) {
+    for (const std::string &Root : Roots)
+      if (std::string Real = resolveLinks(Root); !Real.empty())
+        All.push_back(inToolkit(Real));
+  };
+  for (const char *Variable : {"CUDA_HOME", "CUDA_PATH"})
+    AddToolkits(StringRef(std::getenv(Variable)).str());
+  SmallVector<StringRef> LoaderDirs;
+  llvm::SplitString(std::getenv("LD_LIBRARY_PATH"), LoaderDirs, ":");
+  for (StringRef Dir : LoaderDirs)
+    All.push_back({.LibraryDirs = {Dir.str()}});
+  if (auto NVCC = llvm::sys::findProgramByName("nvcc"))
+    AddToolkits(rootOf(*NVCC));
+  for (Installation &Entry : All)
+    Entry.IsChosen = true;
+
+  AddToolkits(findEnvironments());
+  AddToolkits({"/usr/local/cuda", GPUBENCH_CUDA_ROOT, rootOf(GPUBENCH_NVCC),
+               "/opt/cuda", "/usr"});
+  for (const std::string &Packages : findPythonPackageDirs()) {
+    All.push_back(inWheels(Packages, {"cu13"}));
+    All.push_back(
+        inWheels(Packages, {"cuda_nvrtc", "cuda_cupti", "cuda_runtime",
+                            "cuda_nvcc", "cuda_cccl"}));
+  }
+  // A cluster's module may name only the libraries of its toolkit.
+  for (StringRef Dir : LoaderDirs)
+    if (!collect(Dir.str(), {"../include/nvrtc.h"}).empty())
+      AddToolkits((Dir + "/..").str());
+
+  for (Installation &Entry : All)
+    Entry.Version = findVersion(Entry.LibraryDirs);
+  std::ranges::stable_sort(All, std::greater(), [](const Installation &Entry) {
+    return std::tuple(Entry.Version.empty() || Entry.Version >= Oldest,
+                      Entry.IsChosen,
+                      Entry.IsChosen ? VersionTuple() : Entry.Version);
+  });
+  return All;
 }
 
 static Paths sonamesOf(StringRef Stem, ArrayRef<unsigned> Versions) {
@@ -110,27 +182,24 @@ static Paths sonamesOf(StringRef Stem, ArrayRef<unsigned> Versions) {
   return Names;
 }
 
+static std::string adviseOnToolkit() {
+  return "set CUDA_HOME to a toolkit of CUDA " +
+         llvm::join(llvm::map_range(llvm::reverse(findMajors()), llvm::itostr),
+                    " or ");
+}
+
 std::string cuda::adviseOn(StringRef Package) {
-  std::string Major = std::to_string(findMajors().front());
   return ("install the Python package nvidia-" + Package +
-          (Major == "12" ? "-cu12" : "") +
-          ", or set CUDA_HOME to a toolkit of " +
-          (Major == "12" ? "CUDA 12" : "CUDA 12 or 13"))
+          (findMajors().front() == 12 ? "-cu12" : "") + ", or " +
+          adviseOnToolkit())
       .str();
 }
 
 Expected<std::string> cuda::findToolkitLibrary(StringRef Stem) {
-  Paths Sonames = sonamesOf(Stem, findMajors()),
-        Dirs = libraryDirsOf(chosenRoots());
-  SmallVector<StringRef> LoaderDirs;
-  llvm::SplitString(std::getenv("LD_LIBRARY_PATH"), LoaderDirs, ":");
-  Dirs.insert(Dirs.end(), LoaderDirs.begin(), LoaderDirs.end());
-  llvm::append_range(Dirs, libraryDirsOf(usualRoots()));
-  Paths Existing = collect(Dirs, Sonames);
-  if (Existing.empty())
-    Existing = collect(libraryDirsOf(wheelRoots()), Sonames);
-  if (!Existing.empty())
-    return Existing.front();
+  Paths Sonames = sonamesOf(Stem, findMajors());
+  for (const Installation &Entry : findInstallations())
+    if (Paths Files = collect(Entry.LibraryDirs, Sonames); !Files.empty())
+      return Files.front();
 
   std::optional<SharedLibrary> Library =
       expectedToOptional(SharedLibrary::open(Sonames));
@@ -152,39 +221,29 @@ Expected<SharedLibrary> cuda::openToolkitLibrary(StringRef Stem) {
 }
 
 std::optional<std::string> cuda::findNVCC() {
-  Paths Existing = collect(allRoots(), {"bin/nvcc"});
-  return Existing.empty() ? std::nullopt : std::optional(Existing.front());
+  for (const Installation &Entry : findInstallations())
+    if (!Entry.Compilers.empty() &&
+        Entry.Version.getMajor() <= findMajors().front())
+      return Entry.Compilers.front();
+  return std::nullopt;
 }
 
 Paths cuda::findToolkitLibraryDirs(StringRef NVCCPath) {
-  llvm::SmallString<128> Real;
-  if (fs::real_path(NVCCPath, Real))
-    return {};
-  return libraryDirsOf(parent_path(parent_path(Real)).str());
+  std::string Root = rootOf(NVCCPath);
+  return Root.empty() ? Paths() : libraryDirsOf(Root);
 }
 
 Paths cuda::findToolkitIncludeDirs(StringRef LibraryPath) {
-  std::string Root = parent_path(parent_path(LibraryPath)).str();
-  // PyTorch brings no wheel with the headers under crt/, which mma.h needs, but
-  // it brings Triton, which has them.
-  if (std::string Vendor = parent_path(Root).str();
-      filename(Vendor) == "nvidia")
-    return collect(Vendor,
-                   {(filename(Root) + "/include").str(),
-                    (filename(Root) + "/include/cccl").str(),
-                    "cuda_runtime/include", "cuda_nvcc/include",
-                    "cuda_cccl/include", "../triton/backends/nvidia/include"});
-
-  Paths Roots = allRoots();
-  Roots.insert(Roots.begin(), Root);
-  Paths Existing = collect(Roots, {"include/cuda_fp16.h",
-                                   (TargetDir + "/include/cuda_fp16.h").str()});
-  if (Existing.empty())
-    return {};
-  std::string Headers = parent_path(Existing.front()).str();
-  Paths Dirs = collect(Headers, {"cccl"});
-  Dirs.insert(Dirs.begin(), Headers);
-  return Dirs;
+  VersionTuple Wanted = findVersion(parent_path(LibraryPath).str());
+  unsigned Major = Wanted.empty() ? findMajors().front() : Wanted.getMajor();
+  std::vector<Installation> Usable = findInstallations();
+  llvm::erase_if(Usable, [&](const Installation &Entry) {
+    return Entry.IncludeDirs.empty() || Entry.Version.getMajor() > Major;
+  });
+  auto Best = std::ranges::max_element(Usable, {}, [&](const auto &Entry) {
+    return std::pair(Entry.Version == Wanted, Entry.Version.getMajor());
+  });
+  return Best == Usable.end() ? Paths() : Best->IncludeDirs;
 }
 
 std::vector<InstalledPart> gpubench::listCUDAParts() {
@@ -202,6 +261,7 @@ std::vector<InstalledPart> gpubench::listCUDAParts() {
            "for cuda_fp16.h and the like, " + cuda::adviseOn("cuda-runtime")},
           Library("cupti", "for the truest times, traces and counters"),
           {"nvcc", cuda::findNVCC().value_or(""),
-           "for entries and sources with host code, set CUDA_HOME to a "
-           "toolkit, or install cuda-nvcc from conda-forge"}};
+           "for entries and sources with host code, install cuda-nvcc from "
+           "conda-forge, or " +
+               adviseOnToolkit()}};
 }

@@ -23,20 +23,20 @@ namespace gpubench::cuda {
 Expected<SharedLibrary> openToolkitLibrary(StringRef Stem);
 
 /// The path of the library \p Stem, in a major version that the driver serves:
-/// from $CUDA_HOME or $CUDA_PATH, $LD_LIBRARY_PATH, the usual places, or
-/// Python's packages. It is loaded only if nothing but the loader knows where
-/// it is.
+/// the one that the user's variables point to, or else the newest. It is loaded
+/// only if nothing but the loader knows where it is.
 Expected<std::string> findToolkitLibrary(StringRef Stem);
 
 /// How to get \p Package, such as "cuda-nvrtc", as an order to the user.
 std::string adviseOn(StringRef Package);
 
+/// One whose code the driver can load.
 std::optional<std::string> findNVCC();
 
 /// Where the libraries lie that came with the compiler at \p NVCCPath.
 std::vector<std::string> findToolkitLibraryDirs(StringRef NVCCPath);
 
-/// The toolkit's headers, for choice those that came with \p LibraryPath.
+/// The headers whose version is nearest to that of the NVRTC at \p LibraryPath.
 std::vector<std::string> findToolkitIncludeDirs(StringRef LibraryPath);
 
 } // namespace gpubench::cuda

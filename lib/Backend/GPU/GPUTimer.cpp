@@ -50,6 +50,8 @@ public:
   std::unique_ptr<PowerMeter> startPowerMeter() final {
     return startEnergyPoller([this] { return Vendor.readEnergy(); });
   }
+  /// The case's first call may have loaded a framework.
+  Error beginCase() override { return Vendor.checkSeesAllWork(); }
 
 protected:
   /// Whether it sees each piece of work, on every stream.
@@ -90,7 +92,7 @@ public:
 
   Error beginCase() override {
     LeadingGapsNs.clear();
-    return Error::success();
+    return GPUTimer::beginCase();
   }
   Expected<Counts> count(const Operation &Op, CacheMode Cache,
                          ArrayRef<std::string> Names) override;

@@ -6,6 +6,7 @@
 
 #include "HIPLibrary.h"
 #include "HelperImage.h"
+#include "Installation.h"
 #include "gpubench/Backend/GPU.h"
 #include "gpubench/Backend/HIP.h"
 #include "gpubench/Record/CaseError.h"
@@ -44,6 +45,11 @@ public:
                ArrayRef<void *> Args) override;
   Error synchronize() override { return CALL(hipStreamSynchronize, stream()); }
   Error synchronizeDevice() override { return CALL(hipDeviceSynchronize); }
+  Error checkSeesAllWork() override {
+    if (Error E = hip::checkOneRuntime())
+      return makeCaseError(ErrorKind::Other, toString(std::move(E)));
+    return Error::success();
+  }
   void *nativeStream() const override { return Stream.get(); }
 
   Expected<DeviceMemory> allocate(uint64_t Bytes) override;

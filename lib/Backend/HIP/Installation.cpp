@@ -11,14 +11,13 @@
 
 #include "Installation.h"
 #include "gpubench/Backend/HIP.h"
+#include "gpubench/Support/Environments.h"
 #include "gpubench/Support/Error.h"
-#include "gpubench/Support/PythonPackages.h"
-#include "llvm/ADT/SmallString.h"
+#include "gpubench/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include <dlfcn.h>
 #include <hip/hip_runtime_api.h>
 
 using namespace gpubench;
@@ -89,14 +88,21 @@ static Error checkVersion(const SharedLibrary &Runtime) {
                    Twine(Major));
 }
 
+Error hip::checkOneRuntime() {
+  std::vector<std::string> Loaded = SharedLibrary::listLoaded(HIPRuntimeName);
+  if (Loaded.size() < 2)
+    return Error::success();
+  return makeError("the process has loaded two HIP runtimes, '" + Loaded[0] +
+                   "' and '" + Loaded[1] +
+                   "', and neither waits for the other's work; import the "
+                   "framework that brings its own runtime first");
+}
+
 Expected<SharedLibrary> hip::openRuntimeLibrary() {
+  if (Error E = checkOneRuntime())
+    return E;
   std::vector<std::string> Candidates =
       SharedLibrary::listLoaded(HIPRuntimeName);
-  if (Candidates.size() > 1)
-    return makeError("the process has loaded two HIP runtimes, '" +
-                     Candidates[0] + "' and '" + Candidates[1] +
-                     "', and neither waits for the other's work; import the "
-                     "framework that brings its own runtime first");
   if (Candidates.empty())
     for (const std::string &Dir : listLibraryDirs())
       llvm::append_range(Candidates, spellLibrary(Dir, HIPRuntimeName));
@@ -123,8 +129,8 @@ Expected<std::string> hip::findHIPRTCLibrary() {
       for (StringRef Name : {OwnName, HIPRuntimeName})
         llvm::append_range(Candidates, spellLibrary(Dir, Name));
   for (const std::string &Path : Candidates)
-    if (llvm::SmallString<128> Real; !fs::real_path(Path, Real))
-      return std::string(Real);
+    if (std::string Real = resolveLinks(Path); !Real.empty())
+      return Real;
   return makeMissingError("cannot find hiprtc");
 }
 
@@ -133,15 +139,10 @@ Expected<std::string> hip::findWorker() {
   if (path::filename(fs::getMainExecutable(nullptr, nullptr)).starts_with(Name))
     return "/proc/self/exe";
 
-  // However this library was installed, the nearest "bin" has our programs.
-  Dl_info Own;
-  llvm::SmallString<128> Library;
-  if (dladdr(reinterpret_cast<void *>(&findWorker), &Own) &&
-      !fs::real_path(Own.dli_fname, Library))
-    for (StringRef Dir = Library; !Dir.empty(); Dir = path::parent_path(Dir))
-      if (std::string Path = (Dir + "/bin/" + Name).str();
-          fs::can_execute(Path))
-        return Path;
+  if (std::optional<std::string> Prefix = findOwnPrefix())
+    if (std::string Path = (*Prefix + "/bin/" + Name).str();
+        fs::can_execute(Path))
+      return Path;
   if (auto OnPath = llvm::sys::findProgramByName(Name))
     return *OnPath;
   return makeError("cannot find '" + Name + "'; add its folder to PATH");

@@ -18,6 +18,9 @@
 
 namespace gpubench::hip {
 
+/// Fails if the process has loaded several copies of the runtime.
+Error checkOneRuntime();
+
 /// The runtime that the process has loaded, if any. After $ROCM_PATH, this also
 /// takes what the loader finds. Fails unless this build can use its version.
 Expected<SharedLibrary> openRuntimeLibrary();
