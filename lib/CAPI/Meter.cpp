@@ -196,10 +196,10 @@ Expected<std::vector<Record>> Meter::measure(ArrayRef<Callable> Group,
   if (!Place)
     return Place.takeError();
   Expected<std::vector<Record>> Records = sample(*Place, Group, Opts, Search);
-  if (!Records || &*Place != &Host || chooseBackend(Opts) != BackendKind::HIP)
+  if (!Records || &*Place != &Host || chooseBackend(Opts) == BackendKind::Host)
     return Records;
 
-  // A callable has loaded HIP's runtime, whose work the host did not wait for.
+  // A callable has started a GPU, whose work the host did not wait for.
   Expected<Station &> GPU = chooseStation(Opts);
   if (!GPU)
     return GPU.takeError();

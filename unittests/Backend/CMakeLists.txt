@@ -13,3 +13,17 @@ if(GPUBENCH_HAVE_CUDA)
 endif()
 # The fake runtime plays the part of the helper kernels.
 target_include_directories(BackendTests PRIVATE "${PROJECT_SOURCE_DIR}/lib")
+
+# As in a build without a GPU's backend, whichever this one has.
+gpubench_add_unittest(NoBackendTests
+  NoBackendTest.cpp
+  "${PROJECT_SOURCE_DIR}/lib/Backend/InProcess/InProcess.cpp"
+  DEPENDS Measure
+  )
+add_library(gpubench-fake-driver MODULE FakeDriver.cpp)
+set_target_properties(gpubench-fake-driver PROPERTIES
+  OUTPUT_NAME cuda CXX_VISIBILITY_PRESET default)
+add_dependencies(NoBackendTests gpubench-fake-driver)
+target_compile_definitions(NoBackendTests PRIVATE
+  GPUBENCH_HAVE_CUDA=0 GPUBENCH_HAVE_HIP=0
+  GPUBENCH_FAKE_DRIVER="$<TARGET_FILE:gpubench-fake-driver>")

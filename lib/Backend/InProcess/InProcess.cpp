@@ -12,19 +12,24 @@
 
 using namespace gpubench;
 
-/// HIP's own header may be missing.
-enum hipError_t : unsigned; // NOLINT(readability-identifier-naming)
+// The vendors' own headers may be missing.
+// NOLINTBEGIN(readability-identifier-naming)
+enum cudaError_enum : unsigned;
+enum hipError_t : unsigned;
+// NOLINTEND(readability-identifier-naming)
 
-/// This needs no HIP backend, so that a build without one refuses to measure
-/// instead of timing the host. The call is the same in every version.
-static bool seesAMDGPU(const std::string &RuntimePath) {
-  std::optional<SharedLibrary> Runtime = SharedLibrary::findLoaded(RuntimePath);
-  hipError_t (*CountDevices)(int *) = nullptr;
-  if (!Runtime ||
-      llvm::errorToBool(Runtime->bind(CountDevices, "hipGetDeviceCount")))
-    return false;
-  int NumDevices = 0;
-  return CountDevices(&NumDevices) == 0 && NumDevices != 0;
+/// Whether the process has loaded \p Library, and its function \p Name counts a
+/// device. This needs no backend, so that a build without one refuses to
+/// measure instead of timing the host.
+template <typename Status>
+static bool seesGPU(StringRef Library, const char *Name) {
+  return llvm::any_of(SharedLibrary::listLoaded(Library), [&](auto &Path) {
+    std::optional<SharedLibrary> Loaded = SharedLibrary::findLoaded(Path);
+    Status (*Count)(int *) = nullptr;
+    int NumDevices = 0;
+    return Loaded && !llvm::errorToBool(Loaded->bind(Count, Name)) &&
+           Count(&NumDevices) == 0 && NumDevices != 0;
+  });
 }
 
 GPUUse gpubench::probeGPU() {
@@ -32,16 +37,21 @@ GPUUse gpubench::probeGPU() {
 #if GPUBENCH_HAVE_CUDA
   if (CUDAState State = probeCUDA(); State != CUDAState::Absent)
     Use = {BackendKind::CUDA, State == CUDAState::InUse};
+#else
+  // The driver counts only once the process has started it.
+  if (seesGPU<cudaError_enum>("libcuda.so", "cuDeviceGetCount"))
+    Use = {BackendKind::CUDA, /*IsStarted=*/true};
 #endif
   if (!Use.IsStarted &&
-      llvm::any_of(SharedLibrary::listLoaded(HIPRuntimeName), seesAMDGPU))
+      seesGPU<hipError_t>(HIPRuntimeName, "hipGetDeviceCount"))
     Use = {BackendKind::HIP, /*IsStarted=*/true};
   return Use;
 }
 
 static Error makeNotBuiltError(BackendKind Backend) {
   return makeError("gpubench was built without the " +
-                   toString(Backend).upper() + " backend");
+                   toString(Backend).upper() +
+                   " backend; code for the CPU can use the backend 'host'");
 }
 
 Expected<GPUContext> gpubench::currentGPU(BackendKind Backend) {
