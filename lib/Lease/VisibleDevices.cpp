@@ -115,10 +115,13 @@ static std::vector<VisibleDevice> findGPUs(StringRef Backend,
   const char *Mask = IsHIP && std::getenv(HIPMask) ? HIPMask : CUDAMask;
   if (hidesAll(Mask) || (IsHIP && hidesAll(ROCRMask)))
     return {};
-  Inventory Known = applyMask(
-      Mask, IsHIP ? applyMask(ROCRMask,
-                              listAMDDevices(Query.Topology, Query.RenderNodes))
-                  : listNVIDIADevices());
+  Inventory Known;
+  if (!IsHIP)
+    Known = listNVIDIADevices();
+  else if (!Query.Topology.empty())
+    Known =
+        applyMask(ROCRMask, listAMDDevices(Query.Topology, Query.RenderNodes));
+  Known = applyMask(Mask, Known);
   std::vector<std::string> IDs =
       Known ? *Known : askWorker(Backend, Query.WorkerDirectory);
 

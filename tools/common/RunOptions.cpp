@@ -154,8 +154,10 @@ static Error readShard(Shard &Part) {
 
 static BackendKind detectBackend() {
   static const BackendKind Detected = [] {
-    auto Devices = expectedToOptional(
-        findVisibleDevices({.WorkerDirectory = toolDirectory()}));
+    // Many processors have an AMD GPU built in that HIP cannot use. Without the
+    // driver's topology, only those count that the worker can open.
+    auto Devices = expectedToOptional(findVisibleDevices(
+        {.WorkerDirectory = toolDirectory(), .Topology = ""}));
     if (!Devices || Devices->empty())
       return BackendKind::Host;
     return cantFail(readChoice<BackendKind::HIP>(Devices->front().Backend));

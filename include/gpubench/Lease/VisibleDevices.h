@@ -38,7 +38,7 @@ struct DeviceQuery {
   /// Holds the workers, which are asked when the driver's own list will not do.
   /// If it is empty, they are looked up in PATH.
   std::string WorkerDirectory;
-  /// Where AMD's driver describes the machine.
+  /// Where AMD's driver describes the machine, or empty to ask the worker.
   std::string Topology = "/sys/class/kfd/kfd/topology/nodes";
   /// Holds the render nodes, which a container has for its own GPUs only.
   std::string RenderNodes = "/dev/dri";
