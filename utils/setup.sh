@@ -10,7 +10,8 @@ ruff_version=0.16
 actionlint_version=1.7
 triton_version=3.6
 torch_version=2.14
-oldest_cuda=12.8
+oldest_toolkit=12.8
+oldest_driver=12.4
 
 note() { echo "${0##*/}: note: $*" >&2; }
 
@@ -67,32 +68,37 @@ install_from_conda_forge() {
   micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >&2
 }
 
-# Sets cuda_root if the machine has a driver but no toolkit of its own.
+# usage: is_at_least VERSION OLDEST
+is_at_least() { printf '%s\n' "$2" "$1" | sort -CV; }
+
+# Sets cuda_root if the machine has a driver but no toolkit that can build this.
 set_up_cuda() {
   cuda_root=
-  if have nvcc || [[ -x /usr/local/cuda/bin/nvcc ]] ||
-    [[ -n ${CUDAToolkit_ROOT:-}${CUDA_PATH:-} ]]; then
-    return
-  fi
-  local supported
+  [[ -z ${CUDAToolkit_ROOT:-} ]] || return 0
+  local nvcc own supported
+  nvcc=$(type -P ${CUDA_PATH:+"$CUDA_PATH/bin/nvcc"} nvcc /usr/local/cuda/bin/nvcc |
+    head -n 1) || true
+  own=$("$nvcc" --version 2>/dev/null | sed -n 's/.*release \([0-9.]*\),.*/\1/p') || true
+  ! is_at_least "${own:-0}" "$oldest_toolkit" || return 0
   supported=$(nvidia-smi 2>/dev/null |
     sed -n 's/.*CUDA[A-Z ]* Version: *\([0-9.]*\).*/\1/p') || true
   [[ -n $supported ]] || return 0
-  if ! printf '%s\n' "$oldest_cuda" "$supported" | sort -CV; then
-    note "the NVIDIA driver supports CUDA $supported, but $oldest_cuda is needed"
+  if ! is_at_least "$supported" "$oldest_driver"; then
+    note "the NVIDIA driver supports CUDA $supported, but $oldest_driver is needed"
     return
   fi
 
-  # A toolkit that is newer than the driver makes code that it cannot load.
-  local versions="cuda-version>=$oldest_cuda,<=$supported"
+  # A driver loads the machine code of a later minor version, but not its PTX.
+  is_at_least "$supported" "$oldest_toolkit" || supported=$oldest_toolkit
+  local versions="cuda-version>=$oldest_toolkit,<=$supported"
   local prefix=$tools_dir/cuda-$supported
   if [[ -x $prefix/bin/nvcc ]] ||
     install_from_conda_forge "$prefix" "$versions" cuda-nvcc-impl \
       cuda-cudart-dev cuda-cudart-static cuda-nvrtc-dev cuda-cupti-dev; then
     cuda_root=$prefix
   else
-    note "there is an NVIDIA driver but no CUDA toolkit: install CUDA $supported," \
-      "or install micromamba and run this again to get it from conda-forge"
+    note "there is an NVIDIA driver but no CUDA toolkit of $oldest_toolkit or later:" \
+      "install CUDA $supported, or install micromamba and run this again"
   fi
 }
 
@@ -111,7 +117,9 @@ set_up_environment() {
     [[ -n $installer ]] || return 1
     note "installing $file from conda-forge into $prefix"
     rm -rf "$prefix"
-    "$installer" env create -q -y -p "$prefix" -f "$file" >&2 ||
+    # The licences that a release ships stay in the cache, so it is not the user's.
+    CONDA_PKGS_DIRS=$tools_dir/packages \
+      "$installer" env create -q -y -p "$prefix" -f "$file" >&2 ||
       die "cannot install $file"
     touch "$prefix/complete"
   fi
@@ -129,12 +137,14 @@ set_up_system_build() {
   if [[ -e /dev/kfd ]]; then set_up_hip; fi
 }
 
+# CMake leaves its cache behind even if it fails, but not this file.
+is_configured() { [[ -f $build_dir/cmake_install.cmake ]]; }
+
 # Takes conda-forge's packages if apt cannot serve. A build folder keeps its kind.
 set_up_build() {
-  local cache=$build_dir/CMakeCache.txt
-  if grep -qs '^GPUBENCH_PORTABLE:' "$cache"; then
+  if is_configured && grep -qs '^GPUBENCH_PORTABLE:' "$build_dir/CMakeCache.txt"; then
     set_up_environment || die "install micromamba, mamba or conda"
-  elif [[ -f $cache ]] || { have apt-get && try_packages "${build_packages[@]}"; }; then
+  elif is_configured || { have apt-get && try_packages "${build_packages[@]}"; }; then
     set_up_system_build
   elif ! set_up_environment; then
     note "with micromamba, mamba or conda, a build needs neither root nor Debian"
@@ -181,6 +191,7 @@ set_up_triton() {
 # usage: configure CMAKE_OPTION...
 configure() {
   local options=()
+  is_configured || rm -f "$build_dir/CMakeCache.txt"
   if [[ ! -f $build_dir/CMakeCache.txt ]]; then
     options+=(-G Ninja)
     if [[ -n ${toolchain:-} ]]; then options+=(--toolchain "$toolchain"); fi
