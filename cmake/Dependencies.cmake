@@ -50,9 +50,10 @@ gpubench_require(RE2_LIBRARY "RE2" libre2-dev)
 # A portable build brings its own copy of the shared library.
 if(GPUBENCH_PORTABLE)
   find_file(RE2_RUNTIME libre2.so.9 PATH_SUFFIXES lib REQUIRED)
-  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/gpubench")
-  file(COPY_FILE "${RE2_RUNTIME}" "${PROJECT_BINARY_DIR}/lib/gpubench/libre2.so.9")
-  set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/gpubench")
+  set(RE2_COPY "${PROJECT_BINARY_DIR}/libexec/gpubench/libre2.so.9")
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/gpubench")
+  file(COPY_FILE "${RE2_RUNTIME}" "${RE2_COPY}")
+  set(CMAKE_INSTALL_RPATH "$ORIGIN/../libexec/gpubench")
   set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 endif()
 

@@ -1,6 +1,6 @@
 # What is installed, and the packages that CPack makes of it. The tools find
-# their workers beside them and their libraries in ../lib, so an installation
-# can be moved.
+# their workers beside them and their other parts in ../libexec/gpubench, so an
+# installation can be moved. "pip install --target" would drop a folder "lib".
 
 include(CMakePackageConfigHelpers)
 
@@ -8,16 +8,16 @@ get_property(programs GLOBAL PROPERTY GPUBENCH_PROGRAMS)
 list(REMOVE_ITEM programs gpubench-simulate)
 install(TARGETS ${programs} RUNTIME DESTINATION bin COMPONENT programs)
 if(TARGET gpubench-trace-cuda)
-  install(TARGETS gpubench-trace-cuda LIBRARY DESTINATION lib COMPONENT programs)
+  install(TARGETS gpubench-trace-cuda
+    LIBRARY DESTINATION libexec/gpubench COMPONENT programs)
   list(APPEND programs gpubench-trace-cuda)
 endif()
-install(DIRECTORY tools/gpubench-worker-python DESTINATION lib COMPONENT programs
-  FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY tools/gpubench-worker-python DESTINATION libexec/gpubench
+  COMPONENT programs FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
 install(TARGETS gpubench-guest COMPONENT programs
-  LIBRARY DESTINATION lib/gpubench-worker-python/gpubench_worker)
+  LIBRARY DESTINATION libexec/gpubench/gpubench-worker-python/gpubench_worker)
 if(GPUBENCH_PORTABLE)
-  install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/gpubench" DESTINATION lib
-    COMPONENT programs)
+  install(FILES "${RE2_COPY}" DESTINATION libexec/gpubench COMPONENT programs)
   # conda keeps a package's licence in its cache, and notes where that is.
   foreach(package cuda-cudart-static_linux-64 eigen libboost-headers llvmdev
       rapidjson re2 zlib zstd-static)
@@ -51,8 +51,9 @@ file(CONFIGURE OUTPUT "${dist_info}/METADATA" CONTENT
 file(CONFIGURE OUTPUT "${dist_info}/entry_points.txt" CONTENT
   "[pytest11]\ngpubench.pytest_plugin = gpubench.pytest_plugin\n")
 install(DIRECTORY "${dist_info}" DESTINATION lib/python3/dist-packages)
-install(FILES utils/lit/gpubench_lit.py DESTINATION share/gpubench/utils/lit)
-install(DIRECTORY schemas examples DESTINATION share/gpubench
+install(FILES utils/lit/gpubench_lit.py DESTINATION share/gpubench/utils/lit
+  COMPONENT programs)
+install(DIRECTORY schemas examples DESTINATION share/gpubench COMPONENT programs
   USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/gpubench)
 install(FILES CHANGELOG.md LICENSE.TXT README.md DESTINATION share/doc/gpubench)

@@ -47,7 +47,8 @@ Error Zygote::start() {
   // is killed.
   ProcessOptions Start{
       .Command = {Opts.Interpreter, "-B", "-u",
-                  Opts.Directory + "/../lib/gpubench-worker-python",
+                  Opts.Directory +
+                      "/../libexec/gpubench/gpubench-worker-python",
                   Opts.Compiles ? "compile" : "measure"},
       .Environment = Opts.Environment,
       .NewGroup = true,

@@ -24,7 +24,7 @@ static constexpr char InjectionVariable[] = "CUDA_INJECTION64_PATH";
 static Expected<ScalarMap> makeSettings(const TraceOptions &Opts,
                                         StringRef Directory) {
   std::string Library = (llvm::sys::path::parent_path(Opts.ToolDirectory) +
-                         "/lib/libgpubench-trace-cuda.so")
+                         "/libexec/gpubench/libgpubench-trace-cuda.so")
                             .str();
   if (!llvm::sys::fs::exists(Library))
     return makeError("cannot trace without '" + Library +

@@ -23,10 +23,16 @@ def test_wheel(root, pytester, monkeypatch):
     assert (site / f"gpubench-{gpubench.version()}.dist-info").is_dir()
     assert (site / "gpubench" / "py.typed").exists()
 
-    example = root / "examples" / "host" / "triad.c"
-    options = "--samples=3", "--warmup-ms=0", "-a", "n=64"
-    record = subprocess.check_output([site / "bin" / "gpubench-run", example, *options])
-    assert b'"status":"ok"' in record
+    example = site / "share" / "gpubench" / "examples" / "host" / "triad.c"
+    spec = pytester.makepyfile(
+        spec='''"""gpubench {"entry": "f", "args": "make", "axes": {"n": [1]}}"""
+def make(): return ()
+def f(): pass'''
+    )
+    options = "--samples=3", "--warmup-ms=0", "-a", "n=64", f"--python={sys.executable}"
+    for source in example, spec:
+        command = site / "bin" / "gpubench-run", source, "--backend=host", *options
+        assert b'"status":"ok"' in subprocess.check_output(command)
 
     monkeypatch.setenv("PYTHONPATH", str(site))
     suite = pytester.makepyfile("def test_it(gpubench): gpubench(int, samples=3)")

@@ -1,5 +1,5 @@
-# The user's interpreter runs this folder, which the tools find in ../lib.
-set(folder "${PROJECT_BINARY_DIR}/lib/gpubench-worker-python")
+# The user's interpreter runs this folder, which the tools find from their own.
+set(folder "${PROJECT_BINARY_DIR}/libexec/gpubench/gpubench-worker-python")
 
 add_library(gpubench-guest MODULE gpubench-guest.cpp)
 target_link_libraries(gpubench-guest PRIVATE

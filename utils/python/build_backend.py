@@ -93,7 +93,7 @@ def write_wheel(path: Path, files: dict[str, bytes], record: str) -> None:
         for name, content in {**files, record: "".join(rows).encode()}.items():
             # An entry without a date keeps the wheel reproducible.
             entry = zipfile.ZipInfo(name)
-            is_program = ".data/data/bin/" in name
+            is_program = ".data/data/bin/" in name or content.startswith(b"#!")
             entry.external_attr = (0o100755 if is_program else 0o100644) << 16
             wheel.writestr(entry, content, zipfile.ZIP_DEFLATED)
 
@@ -123,7 +123,7 @@ def build_wheel(
         build(build_dir, prefix)
         library, programs = prefix / "library/lib/libgpubench.so", prefix / "programs"
         files["gpubench/libgpubench.so"] = library.read_bytes()
-        # The programs look for their own libraries in ../lib, and so does auditwheel.
+        # The programs find their other parts by relative paths, as auditwheel does.
         for part in filter(Path.is_file, sorted(programs.rglob("*"))):
             name = part.relative_to(programs).as_posix()
             files[f"{stem}.data/data/{name}"] = part.read_bytes()

@@ -10,5 +10,5 @@ target_link_options(gpubench-trace-cuda PRIVATE
   -static-libstdc++ -static-libgcc "LINKER:--version-script=${exports}"
   LINKER:-z,defs LINKER:-z,nodelete)
 set_target_properties(gpubench-trace-cuda PROPERTIES
-  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/gpubench"
   LINK_DEPENDS "${exports}")
