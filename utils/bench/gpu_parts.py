@@ -35,7 +35,7 @@ def medians_of(records: list[Record]) -> Medians:
 def report_error(
     session: Session, who: str, medians: Medians, limit: float | None
 ) -> None:
-    session.medians[who] = medians
+    session.probe_medians[who] = medians
     error_us = (medians[SPIN_CASE] - SPIN_NS) / 1000
     session.report(
         f"{who}: reported minus true time, 10 µs spin", error_us, "µs", limit
@@ -64,7 +64,7 @@ def measure_error(session: Session) -> None:
     # Triton's flush leaves dirty lines, so this is the column to set beside it.
     records, _ = session.run(PROBES, "--timer=cupti", "--cache=dirty")
     session.raw["dirty"] = records
-    session.medians["gpubench, cupti, dirty"] = medians_of(records)
+    session.probe_medians["gpubench, cupti, dirty"] = medians_of(records)
 
 
 def measure_range(session: Session) -> None:

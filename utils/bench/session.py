@@ -23,6 +23,15 @@ def markdown_table(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
+def medians_table(columns: dict[str, dict[str, float]]) -> str:
+    """Takes nanoseconds by column, then by case. All columns have the same cases."""
+    rows = [
+        [case, *(f"{column[case] / 1000:.2f}" for column in columns.values())]
+        for case in next(iter(columns.values()))
+    ]
+    return markdown_table(["Median in µs", *columns], rows)
+
+
 def range_percent(values: list[float]) -> float:
     return 100 * (max(values) - min(values)) / median(values)
 
@@ -35,8 +44,8 @@ class Session:
     levels: Path | None = None
     device: str = ""
     figures: list[list[str]] = field(default_factory=list)
-    #: Median nanoseconds by column, then by case.
-    medians: dict[str, dict[str, float]] = field(default_factory=dict)
+    #: The probes' medians, to which several parts add columns.
+    probe_medians: dict[str, dict[str, float]] = field(default_factory=dict)
     #: Further tables, in markdown.
     tables: list[str] = field(default_factory=list)
     raw: dict[str, object] = field(default_factory=dict)
@@ -84,11 +93,6 @@ class Session:
         if self.warnings:
             counts = (f"{count} {code}" for code, count in self.warnings.most_common())
             sections.append(f"Records with warnings: {', '.join(counts)}")
-        if self.medians:
-            columns = list(self.medians.values())
-            rows = [
-                [case, *(f"{column[case] / 1000:.2f}" for column in columns)]
-                for case in columns[0]
-            ]
-            sections.append(markdown_table(["Median in µs", *self.medians], rows))
+        if self.probe_medians:
+            sections.append(medians_table(self.probe_medians))
         return "\n\n".join(sections + self.tables)

@@ -5,9 +5,11 @@ from __future__ import annotations
 
 import argparse
 import json
+import signal
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Callable
 
@@ -108,9 +110,22 @@ def parse_args() -> argparse.Namespace:
     return args
 
 
+def measure(part: str, session: Session) -> bool:
+    print(f"targets: measuring '{part}'", file=sys.stderr)
+    start = time.monotonic()
+    try:
+        PARTS[part](session)
+    except (OSError, subprocess.SubprocessError) as error:
+        print(f"targets: error: part '{part}': {error}", file=sys.stderr)
+        return False
+    print(f"targets: '{part}' took {time.monotonic() - start:.0f} s", file=sys.stderr)
+    return True
+
+
 def main() -> int:
     args = parse_args()
-    status = 0
+    # A run that is stopped, as by a job's time limit, still prints what it has.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryDirectory(prefix="gpubench-targets-") as scratch:
         session = Session(
             args.bin.resolve() / "gpubench-run",
@@ -118,17 +133,16 @@ def main() -> int:
             args.processes,
             args.levels,
         )
-        for part in dict.fromkeys(args.parts):
-            print(f"targets: measuring '{part}'", file=sys.stderr)
-            try:
-                PARTS[part](session)
-            except (OSError, subprocess.SubprocessError) as error:
-                print(f"targets: error: part '{part}': {error}", file=sys.stderr)
-                status = 1
-    print(session.markdown())
-    if args.json:
-        args.json.write_text(json.dumps(session.raw) + "\n")
-    return status
+        try:
+            passed = [measure(part, session) for part in dict.fromkeys(args.parts)]
+        except KeyboardInterrupt:
+            print("targets: error: stopped before the last part ended", file=sys.stderr)
+            return 1
+        finally:
+            print(session.markdown(), flush=True)
+            if args.json:
+                args.json.write_text(json.dumps(session.raw) + "\n")
+    return 0 if all(passed) else 1
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from session import HERE, Record, Session
+from session import HERE, Record, Session, medians_table
 
 CANDIDATES = HERE.parents[1] / "test" / "candidates"
 SPEC = str(HERE / "python_cases.py")
@@ -140,7 +140,9 @@ def measure_spec(session: Session) -> None:
         for op in peers[0]
     }
     theirs = {op: median(peer[op] for peer in peers) for op in ours}
-    session.medians.update({"as a spec": ours, "gpubench.measure": theirs})
+    session.tables.append(
+        medians_table({"as a spec": ours, "gpubench.measure": theirs})
+    )
     widest, op = max((abs(ours[op] / theirs[op] - 1), op) for op in ours)
     session.report(
         f"a spec against gpubench.measure, widest of {len(ours)} ({op})",
