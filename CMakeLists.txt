@@ -11,10 +11,11 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 24 CACHE STRING "How many; 0 means all")
 set(GPUBENCH_ENABLE_CUDA AUTO CACHE STRING
   "Build the CUDA backend: ON, OFF, or AUTO to build it if a toolkit is found")
 set_property(CACHE GPUBENCH_ENABLE_CUDA PROPERTY STRINGS AUTO ON OFF)
-option(GPUBENCH_REMEMBER_CUDA "Look in the build's toolkit at run time too" ON)
 set(GPUBENCH_ENABLE_HIP AUTO CACHE STRING
-  "Build the HIP backend: ON, OFF, or AUTO to build it if HIP is found")
+  "Build the HIP backend: ON, OFF, or AUTO, which is the same as ON")
 set_property(CACHE GPUBENCH_ENABLE_HIP PROPERTY STRINGS AUTO ON OFF)
+option(GPUBENCH_REMEMBER_TOOLKITS
+  "Look in the build's CUDA and HIP at run time too" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

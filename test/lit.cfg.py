@@ -98,6 +98,7 @@ if (fake_hip_dir / "libamdhip64.so").exists() and "hiprtc" in config.available_f
     config.available_features.add("fake-hip")
     fake_hip = ["env", "-u", "CUDA_VISIBLE_DEVICES", f"LD_LIBRARY_PATH={fake_hip_dir}"]
     config.substitutions.append(("%fake-hip", shlex.join(fake_hip)))
+    config.substitutions.append(("%hip-headers", shlex.quote(config.hip_headers)))
 if shutil.which("hipcc"):
     config.available_features.add("hipcc")
 if shutil.which("dpkg"):

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "FakeHIP.h"
+#include "FirstProperties.h"
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -107,7 +108,7 @@ hipError_t hipSetDevice(int Ordinal) {
   return hipSuccess;
 }
 
-hipError_t hipGetDeviceProperties(hipDeviceProp_t *Properties, int Ordinal) {
+hipError_t hipGetDeviceProperties(FirstProperties *Properties, int Ordinal) {
   if (!isOrdinal(Ordinal))
     return hipErrorInvalidDevice;
   int Device = visibleDevices()[Ordinal];

@@ -126,7 +126,9 @@ hipError_t hipIpcGetMemHandle(hipIpcMemHandle_t *Handle, void *Data) {
 }
 
 hipError_t hipIpcOpenMemHandle(void **Data, hipIpcMemHandle_t Handle,
-                               unsigned) {
+                               unsigned Flags) {
+  if (Flags != hipIpcMemLazyEnablePeerAccess)
+    return fakehip::remember(hipErrorInvalidValue);
   Allocation Other;
   std::memcpy(&Other, Handle.reserved, sizeof(Other));
   std::string Path = "/proc/" + std::to_string(Other.Process) + "/fd/" +

@@ -6,7 +6,7 @@ gpubench_add_library(CUDAToolkit
   )
 target_include_directories(gpubenchCUDAToolkit SYSTEM PUBLIC
   ${GPUBENCH_CUDA_INCLUDE_DIRS})
-if(GPUBENCH_REMEMBER_CUDA)
+if(GPUBENCH_REMEMBER_TOOLKITS)
   set(own_root "${GPUBENCH_CUDA_ROOT}")
   set(own_nvcc "${GPUBENCH_NVCC}")
 endif()

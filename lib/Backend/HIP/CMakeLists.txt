@@ -24,10 +24,12 @@ gpubench_add_library(HIPDevice
   )
 target_include_directories(gpubenchHIPDevice PRIVATE
   "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(gpubenchHIPDevice PRIVATE gpubenchHIPHeaders)
+if(GPUBENCH_REMEMBER_TOOLKITS)
+  set(own_dir "${GPUBENCH_HIP_LIBRARY_DIR}")
+endif()
 target_compile_definitions(gpubenchHIPDevice PRIVATE
-  GPUBENCH_HIP_MAJOR=${GPUBENCH_HIP_MAJOR}
-  GPUBENCH_HIP_LIBRARY_DIR="${GPUBENCH_HIP_LIBRARY_DIR}")
+  GPUBENCH_HIP_LIBRARY_DIR="${own_dir}"
+  GPUBENCH_MULTIARCH="${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
 
 gpubench_add_library(HIPCompiler
   CodeObject.cpp

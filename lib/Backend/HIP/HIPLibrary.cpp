@@ -22,14 +22,11 @@ Expected<HIPLibrary> HIPLibrary::load() {
   if (!Library)
     return Library.takeError();
   HIPLibrary Calls;
-  // From HIP 6, macros rename the calls whose structures have changed.
-#define SPELL(Name) #Name
 #define BIND(Name)                                                             \
-  if (Error E = Library->bind(Calls.Name, SPELL(Name)))                        \
+  if (Error E = Library->bind(Calls.Name, #Name))                              \
     return E;
   GPUBENCH_HIP_CALLS(BIND)
 #undef BIND
-#undef SPELL
   llvm::consumeError(Library->bind(Calls.LaunchCooperative,
                                    "hipModuleLaunchCooperativeKernel"));
   hipError_t Code = Calls.hipGetDeviceCount(&Calls.NumDevices);
@@ -61,10 +58,10 @@ Error HIPLibrary::check(hipError_t Code, const Twine &Call) const {
 }
 
 int HIPLibrary::wallClockKHz(int Ordinal) const {
-  // hipDeviceAttributeWallClockRate, which early headers lack.
-  constexpr auto Rate = static_cast<hipDeviceAttribute_t>(10017);
   int KHz = 0;
-  return succeeded(hipDeviceGetAttribute(&KHz, Rate, Ordinal)) ? KHz : 0;
+  hipError_t Code =
+      hipDeviceGetAttribute(&KHz, hipDeviceAttributeWallClockRate, Ordinal);
+  return succeeded(Code) ? KHz : 0;
 }
 
 /// Whether the memory is HBM2, with nothing between it and L2.

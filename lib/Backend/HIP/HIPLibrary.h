@@ -12,9 +12,9 @@
 #ifndef GPUBENCH_LIB_BACKEND_HIP_HIPLIBRARY_H
 #define GPUBENCH_LIB_BACKEND_HIP_HIPLIBRARY_H
 
+#include "HIPInterface.h"
 #include "gpubench/Sampling/DeviceInfo.h"
 #include "llvm/Support/Error.h"
-#include <hip/hip_runtime_api.h>
 
 // clang-format off
 #define GPUBENCH_HIP_CALLS(X)                                                  \

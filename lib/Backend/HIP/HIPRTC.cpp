@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "HIPRTC.h"
+#include "HIPInterface.h"
 #include "Installation.h"
 #include "gpubench/Backend/HIP.h"
 #include "gpubench/Compile/Diagnostics.h"
@@ -18,7 +19,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
-#include <hip/hiprtc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 

@@ -213,8 +213,11 @@ Expected<DeviceMemory> HIPRuntime::importMemory(StringRef Exported) {
   hipIpcMemHandle_t Raw{};
   llvm::copy(Exported.take_front(sizeof(Raw.reserved)), Raw.reserved);
   void *Data = nullptr;
-  if (Error E =
-          CALL(hipIpcOpenMemHandle, &Data, Raw, hipIpcMemLazyEnablePeerAccess))
+  // The only flag that HIP takes, hipIpcMemLazyEnablePeerAccess, was once 0.
+  hipError_t Code = HIP.hipIpcOpenMemHandle(&Data, Raw, /*Flags=*/1);
+  if (!HIP.succeeded(Code) && Code == hipErrorInvalidValue)
+    Code = HIP.hipIpcOpenMemHandle(&Data, Raw, /*Flags=*/0);
+  if (Error E = HIP.check(Code, "hipIpcOpenMemHandle"))
     return E;
   return own(Data, HIP.hipIpcCloseMemHandle);
 }

@@ -10,60 +10,61 @@
 //===----------------------------------------------------------------------===//
 
 #include "Installation.h"
+#include "HIPInterface.h"
 #include "gpubench/Backend/HIP.h"
 #include "gpubench/Support/Environments.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/Files.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include <hip/hip_runtime_api.h>
 
 using namespace gpubench;
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
+using Paths = std::vector<std::string>;
 
-/// The major versions whose calls and structures are those of our headers, as
-/// far as we use them. HIP 6 changed hipDeviceProp_t, and HIP 7 kept that.
-static SmallVector<int> usableVersions() {
-  if (GPUBENCH_HIP_MAJOR == 6 || GPUBENCH_HIP_MAJOR == 7)
-    return {6, 7};
-  return {GPUBENCH_HIP_MAJOR};
-}
+/// The major versions that HIPInterface.h is known to fit.
+static constexpr int OldestMajor = 5, NewestMajor = 7;
 
 static std::string describeUsableVersions() {
-  return llvm::join(llvm::map_range(usableVersions(), llvm::itostr), " or ");
+  return (Twine(OldestMajor) + " to " + Twine(NewestMajor)).str();
 }
 
 /// "$ROCM_PATH/<Name>", or if there is no such variable, nothing.
-static std::vector<std::string> underChosenRoot(const Twine &Name) {
+static Paths underChosenRoot(const Twine &Name) {
   if (StringRef Root = std::getenv("ROCM_PATH"); !Root.empty())
     return {(Root + "/" + Name).str()};
   return {};
 }
 
-/// The folders of libraries, best first. Each ends in a slash, except for an
-/// empty one that stands for the loader's own search.
-static std::vector<std::string> listLibraryDirs() {
-  std::vector<std::string> Dirs = underChosenRoot("lib/");
-  Dirs.insert(Dirs.end(), {"", GPUBENCH_HIP_LIBRARY_DIR "/", "/opt/rocm/lib/"});
+/// The folders of libraries, best first. Each ends in a slash.
+static Paths listUsualDirs() {
+  Paths Dirs;
+  for (StringRef Dir : {GPUBENCH_HIP_LIBRARY_DIR, "/opt/rocm/lib",
+                        "/usr/lib/" GPUBENCH_MULTIARCH, "/usr/lib64"})
+    if (!Dir.empty())
+      Dirs.push_back((Dir + "/").str());
+  for (const std::string &Prefix : findEnvironments())
+    Dirs.push_back(Prefix + "/lib/");
   for (const std::string &Packages : findPythonPackageDirs())
     for (const char *Dir : {"/torch/lib/", "/_rocm_sdk_core/lib/"})
       Dirs.push_back(Packages + Dir);
   return Dirs;
 }
 
-/// The paths that the library \p Name may have in \p Dir, the newest first.
-static std::vector<std::string> spellLibrary(StringRef Dir, StringRef Name) {
-  std::vector<std::string> Paths;
-  SmallVector<int> Versions = usableVersions();
-  for (int Major : llvm::reverse(Versions))
-    Paths.push_back((Dir + Name + "." + Twine(Major)).str());
-  // Anywhere else, this would be a link to a version that we cannot use.
-  if (Dir.ends_with("torch/lib/"))
-    Paths.push_back((Dir + Name).str());
-  return Paths;
+/// Appends the paths that the libraries \p Names may have in \p Dirs, the
+/// newest version first.
+static void spellLibraries(Paths &Candidates, ArrayRef<std::string> Dirs,
+                           ArrayRef<StringRef> Names) {
+  for (int Major = NewestMajor; Major >= OldestMajor; --Major)
+    for (StringRef Dir : Dirs)
+      for (StringRef Name : Names) {
+        Candidates.push_back((Dir + Name + "." + Twine(Major)).str());
+        // PyTorch's copies have no version in their names, so rank them as 6.
+        if (Major == 6 && Dir.ends_with("torch/lib/"))
+          Candidates.push_back((Dir + Name).str());
+      }
 }
 
 static Error makeMissingError(const Twine &Problem) {
@@ -80,16 +81,14 @@ static Error checkVersion(const SharedLibrary &Runtime) {
   if (GetVersion(&Version) != hipSuccess)
     return Error::success();
   int Major = Version / 10'000'000;
-  if (llvm::is_contained(usableVersions(), Major))
+  if (Major >= OldestMajor && Major <= NewestMajor)
     return Error::success();
   return makeError("'" + Runtime.path() + "' is HIP " + Twine(Major) +
-                   ", but this build of gpubench needs HIP " +
-                   describeUsableVersions() + "; rebuild against ROCm " +
-                   Twine(Major));
+                   ", but gpubench needs HIP " + describeUsableVersions());
 }
 
 Error hip::checkOneRuntime() {
-  std::vector<std::string> Loaded = SharedLibrary::listLoaded(HIPRuntimeName);
+  Paths Loaded = SharedLibrary::listLoaded(HIPRuntimeName);
   if (Loaded.size() < 2)
     return Error::success();
   return makeError("the process has loaded two HIP runtimes, '" + Loaded[0] +
@@ -101,11 +100,14 @@ Error hip::checkOneRuntime() {
 Expected<SharedLibrary> hip::openRuntimeLibrary() {
   if (Error E = checkOneRuntime())
     return E;
-  std::vector<std::string> Candidates =
-      SharedLibrary::listLoaded(HIPRuntimeName);
-  if (Candidates.empty())
-    for (const std::string &Dir : listLibraryDirs())
-      llvm::append_range(Candidates, spellLibrary(Dir, HIPRuntimeName));
+  Paths Candidates = SharedLibrary::listLoaded(HIPRuntimeName);
+  if (Candidates.empty()) {
+    Paths Dirs = listUsualDirs();
+    // Without a folder, the loader searches.
+    Dirs.insert(Dirs.begin(), "");
+    spellLibraries(Candidates, underChosenRoot("lib/"), {HIPRuntimeName});
+    spellLibraries(Candidates, Dirs, {HIPRuntimeName});
+  }
   Expected<SharedLibrary> Library = SharedLibrary::open(Candidates);
   if (!Library)
     return makeMissingError("cannot load the HIP runtime: " +
@@ -117,17 +119,14 @@ Expected<SharedLibrary> hip::openRuntimeLibrary() {
 }
 
 Expected<std::string> hip::findHIPRTCLibrary() {
-  constexpr StringLiteral OwnName = "libhiprtc.so";
-  std::vector<std::string> Candidates;
+  // Early versions have it inside the runtime.
+  const StringRef Names[] = {"libhiprtc.so", HIPRuntimeName};
+  Paths Candidates;
   for (const std::string &Runtime : SharedLibrary::listLoaded(HIPRuntimeName))
-    llvm::append_range(
-        Candidates,
-        spellLibrary(path::parent_path(Runtime).str() + "/", OwnName));
-  for (const std::string &Dir : listLibraryDirs())
-    if (!Dir.empty())
-      // Early versions have it inside the runtime.
-      for (StringRef Name : {OwnName, HIPRuntimeName})
-        llvm::append_range(Candidates, spellLibrary(Dir, Name));
+    spellLibraries(Candidates, path::parent_path(Runtime).str() + "/",
+                   Names[0]);
+  spellLibraries(Candidates, underChosenRoot("lib/"), Names);
+  spellLibraries(Candidates, listUsualDirs(), Names);
   for (const std::string &Path : Candidates)
     if (std::string Real = resolveLinks(Path); !Real.empty())
       return Real;
@@ -149,7 +148,7 @@ Expected<std::string> hip::findWorker() {
 }
 
 std::optional<std::string> hip::findHIPCC() {
-  std::vector<std::string> Candidates = underChosenRoot("bin/hipcc");
+  Paths Candidates = underChosenRoot("bin/hipcc");
   if (auto OnPath = llvm::sys::findProgramByName("hipcc"))
     Candidates.push_back(*OnPath);
   Candidates.emplace_back("/opt/rocm/bin/hipcc");

@@ -21,8 +21,8 @@ namespace gpubench::hip {
 /// Fails if the process has loaded several copies of the runtime.
 Error checkOneRuntime();
 
-/// The runtime that the process has loaded, if any. After $ROCM_PATH, this also
-/// takes what the loader finds. Fails unless this build can use its version.
+/// The runtime that the process has loaded, or that of $ROCM_PATH, or else the
+/// newest. Fails if its version cannot be used.
 Expected<SharedLibrary> openRuntimeLibrary();
 
 /// The real path of the library that holds hiprtc. It is the one beside a
