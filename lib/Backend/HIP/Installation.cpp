@@ -69,7 +69,7 @@ static void spellLibraries(Paths &Candidates, ArrayRef<std::string> Dirs,
 
 static Error makeMissingError(const Twine &Problem) {
   return makeError(Problem + "; install ROCm " + describeUsableVersions() +
-                   " or a PyTorch for it, or name its folder in ROCM_PATH");
+                   " or a PyTorch for it, or set ROCM_PATH");
 }
 
 static Error checkVersion(const SharedLibrary &Runtime) {
@@ -109,9 +109,12 @@ Expected<SharedLibrary> hip::openRuntimeLibrary() {
     spellLibraries(Candidates, Dirs, {HIPRuntimeName});
   }
   Expected<SharedLibrary> Library = SharedLibrary::open(Candidates);
-  if (!Library)
-    return makeMissingError("cannot load the HIP runtime: " +
-                            toString(Library.takeError()));
+  if (!Library) {
+    std::string Reason = toString(Library.takeError());
+    if (llvm::none_of(Candidates, [](auto &Path) { return fs::exists(Path); }))
+      return makeMissingError("found no HIP runtime");
+    return makeMissingError("cannot load the HIP runtime: " + Reason);
+  }
   Library->keepLoaded();
   if (Error E = checkVersion(*Library))
     return E;
