@@ -7,7 +7,7 @@
 /// \file
 /// Stands in for ROCm's headers, so that any build can use the runtime and
 /// hiprtc of HIP 5, 6 or 7. The functions are bound at run time, never linked.
-/// test/hip/interface.test compares this file with the real headers.
+/// test/hip/interface.test compares the runtime's part with the real headers.
 ///
 //===----------------------------------------------------------------------===//
 

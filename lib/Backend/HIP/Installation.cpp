@@ -15,6 +15,7 @@
 #include "gpubench/Support/Environments.h"
 #include "gpubench/Support/Error.h"
 #include "gpubench/Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -34,37 +35,55 @@ static std::string describeUsableVersions() {
 /// "$ROCM_PATH/<Name>", or if there is no such variable, nothing.
 static Paths underChosenRoot(const Twine &Name) {
   if (StringRef Root = std::getenv("ROCM_PATH"); !Root.empty())
-    return {(Root + "/" + Name).str()};
+    return {(Root.rtrim('/') + "/" + Name).str()};
   return {};
 }
 
-/// The folders of libraries, best first. Each ends in a slash.
-static Paths listUsualDirs() {
-  Paths Dirs;
-  for (StringRef Dir : {GPUBENCH_HIP_LIBRARY_DIR, "/opt/rocm/lib",
-                        "/usr/lib/" GPUBENCH_MULTIARCH, "/usr/lib64"})
-    if (!Dir.empty())
-      Dirs.push_back((Dir + "/").str());
-  for (const std::string &Prefix : findEnvironments())
-    Dirs.push_back(Prefix + "/lib/");
+/// The folders of libraries, best first. An installed ROCm comes before the one
+/// that PyTorch brings, since hipcc links entries to its own runtime.
+static Paths listLibraryDirs() {
+  Paths Dirs = underChosenRoot("lib");
+  for (StringRef Dir : llvm::split(std::getenv("LD_LIBRARY_PATH"), ':'))
+    Dirs.emplace_back(Dir.rtrim('/'));
+  Dirs.emplace_back(GPUBENCH_HIP_LIBRARY_DIR);
+  if (std::optional<std::string> HIPCC = hip::findHIPCC())
+    Dirs.push_back((path::parent_path(resolveLinks(*HIPCC)) + "/../lib").str());
+  Dirs.insert(Dirs.end(),
+              {"/opt/rocm/lib", "/usr/lib/" GPUBENCH_MULTIARCH, "/usr/lib64"});
   for (const std::string &Packages : findPythonPackageDirs())
-    for (const char *Dir : {"/torch/lib/", "/_rocm_sdk_core/lib/"})
+    for (const char *Dir : {"/torch/lib", "/_rocm_sdk_core/lib"})
       Dirs.push_back(Packages + Dir);
+  llvm::erase(Dirs, "");
   return Dirs;
 }
 
-/// Appends the paths that the libraries \p Names may have in \p Dirs, the
-/// newest version first.
-static void spellLibraries(Paths &Candidates, ArrayRef<std::string> Dirs,
-                           ArrayRef<StringRef> Names) {
+/// The names that the library \p Name may have, the newest first.
+static Paths sonamesOf(StringRef Name) {
+  Paths Names;
   for (int Major = NewestMajor; Major >= OldestMajor; --Major)
-    for (StringRef Dir : Dirs)
-      for (StringRef Name : Names) {
-        Candidates.push_back((Dir + Name + "." + Twine(Major)).str());
-        // PyTorch's copies have no version in their names, so rank them as 6.
-        if (Major == 6 && Dir.ends_with("torch/lib/"))
-          Candidates.push_back((Dir + Name).str());
-      }
+    Names.push_back((Name + "." + Twine(Major)).str());
+  return Names;
+}
+
+static std::optional<std::string> findLibrary(StringRef Dir, StringRef Name) {
+  Paths Names = sonamesOf(Name);
+  // Anywhere else, this would be a link to a version that we cannot use.
+  if (Dir.ends_with("torch/lib"))
+    Names.emplace_back(Name);
+  for (const std::string &File : Names)
+    if (std::string Path = (Dir + "/" + File).str(); fs::exists(Path))
+      return Path;
+  return std::nullopt;
+}
+
+/// Its path, or nothing if only the loader could know where it is.
+static std::optional<std::string> findRuntime() {
+  if (Paths Loaded = SharedLibrary::listLoaded(HIPRuntimeName); !Loaded.empty())
+    return Loaded.front();
+  for (const std::string &Dir : listLibraryDirs())
+    if (std::optional<std::string> Path = findLibrary(Dir, HIPRuntimeName))
+      return Path;
+  return std::nullopt;
 }
 
 static Error makeMissingError(const Twine &Problem) {
@@ -100,20 +119,14 @@ Error hip::checkOneRuntime() {
 Expected<SharedLibrary> hip::openRuntimeLibrary() {
   if (Error E = checkOneRuntime())
     return E;
-  Paths Candidates = SharedLibrary::listLoaded(HIPRuntimeName);
-  if (Candidates.empty()) {
-    Paths Dirs = listUsualDirs();
-    // Without a folder, the loader searches.
-    Dirs.insert(Dirs.begin(), "");
-    spellLibraries(Candidates, underChosenRoot("lib/"), {HIPRuntimeName});
-    spellLibraries(Candidates, Dirs, {HIPRuntimeName});
-  }
-  Expected<SharedLibrary> Library = SharedLibrary::open(Candidates);
+  // If that one is broken, another would not fit the compiler beside it.
+  std::optional<std::string> Path = findRuntime();
+  Expected<SharedLibrary> Library =
+      SharedLibrary::open(Path ? Paths{*Path} : sonamesOf(HIPRuntimeName));
   if (!Library) {
     std::string Reason = toString(Library.takeError());
-    if (llvm::none_of(Candidates, [](auto &Path) { return fs::exists(Path); }))
-      return makeMissingError("found no HIP runtime");
-    return makeMissingError("cannot load the HIP runtime: " + Reason);
+    return makeMissingError(Path ? "cannot load the HIP runtime: " + Reason
+                                 : "found no HIP runtime");
   }
   Library->keepLoaded();
   if (Error E = checkVersion(*Library))
@@ -122,17 +135,17 @@ Expected<SharedLibrary> hip::openRuntimeLibrary() {
 }
 
 Expected<std::string> hip::findHIPRTCLibrary() {
-  // Early versions have it inside the runtime.
-  const StringRef Names[] = {"libhiprtc.so", HIPRuntimeName};
-  Paths Candidates;
+  Paths Dirs = listLibraryDirs();
   for (const std::string &Runtime : SharedLibrary::listLoaded(HIPRuntimeName))
-    spellLibraries(Candidates, path::parent_path(Runtime).str() + "/",
-                   Names[0]);
-  spellLibraries(Candidates, underChosenRoot("lib/"), Names);
-  spellLibraries(Candidates, listUsualDirs(), Names);
-  for (const std::string &Path : Candidates)
-    if (std::string Real = resolveLinks(Path); !Real.empty())
-      return Real;
+    Dirs.insert(Dirs.begin(), path::parent_path(Runtime).str());
+  for (const std::string &Dir : Dirs) {
+    std::optional<std::string> Path = findLibrary(Dir, "libhiprtc.so");
+    // Early versions have it inside the runtime, and only its headers apart.
+    if (!Path && findLibrary(Dir, "libhiprtc-builtins.so"))
+      Path = findLibrary(Dir, HIPRuntimeName);
+    if (Path)
+      return resolveLinks(*Path);
+  }
   return makeMissingError("cannot find hiprtc");
 }
 

@@ -21,8 +21,8 @@ namespace gpubench::hip {
 /// Fails if the process has loaded several copies of the runtime.
 Error checkOneRuntime();
 
-/// The runtime that the process has loaded, or that of $ROCM_PATH, or else the
-/// newest. Fails if its version cannot be used.
+/// The runtime that the process has loaded, or else the first that is found.
+/// Fails if that one cannot be used.
 Expected<SharedLibrary> openRuntimeLibrary();
 
 /// The real path of the library that holds hiprtc. It is the one beside a
