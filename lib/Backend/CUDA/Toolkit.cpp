@@ -31,8 +31,10 @@ using Paths = std::vector<std::string>;
 
 #ifdef __aarch64__
 static constexpr StringLiteral TargetDir = "targets/sbsa-linux";
+static constexpr char DebianDir[] = "lib/aarch64-linux-gnu";
 #else
 static constexpr StringLiteral TargetDir = "targets/x86_64-linux";
+static constexpr char DebianDir[] = "lib/x86_64-linux-gnu";
 #endif
 
 /// The major versions that work, the best first.
@@ -76,8 +78,8 @@ static Paths collect(ArrayRef<std::string> Roots, ArrayRef<std::string> Names) {
 }
 
 static Paths libraryDirsOf(const std::string &Root) {
-  return collect(
-      Root, {"lib64", "lib", (TargetDir + "/lib").str(), "extras/CUPTI/lib64"});
+  return collect(Root, {"lib64", "lib", (TargetDir + "/lib").str(), DebianDir,
+                        "extras/CUPTI/lib64"});
 }
 
 /// Only the names of these two libraries hold CUDA's own minor version.
@@ -235,13 +237,18 @@ Paths cuda::findToolkitLibraryDirs(StringRef NVCCPath) {
 
 Paths cuda::findToolkitIncludeDirs(StringRef LibraryPath) {
   VersionTuple Wanted = findVersion(parent_path(LibraryPath).str());
-  unsigned Major = Wanted.empty() ? findMajors().front() : Wanted.getMajor();
+  if (Wanted.empty())
+    Wanted = VersionTuple(findMajors().front(), 99);
   std::vector<Installation> Usable = findInstallations();
   llvm::erase_if(Usable, [&](const Installation &Entry) {
-    return Entry.IncludeDirs.empty() || Entry.Version.getMajor() > Major;
+    return Entry.IncludeDirs.empty() ||
+           Entry.Version.getMajor() > Wanted.getMajor();
   });
-  auto Best = std::ranges::max_element(Usable, {}, [&](const auto &Entry) {
-    return std::pair(Entry.Version == Wanted, Entry.Version.getMajor());
+  auto Number = [](VersionTuple Version) -> int {
+    return 1000 * Version.getMajor() + Version.getMinor().value_or(0);
+  };
+  auto Best = std::ranges::min_element(Usable, {}, [&](const auto &Entry) {
+    return std::abs(Number(Entry.Version) - Number(Wanted));
   });
   return Best == Usable.end() ? Paths() : Best->IncludeDirs;
 }
