@@ -46,6 +46,6 @@ void filter(FilterParams P) {
 void filterReference(FilterParams P) {
   for (int I = 0; I < P.N; ++I) {
     double Sum = std::inner_product(P.Taps, P.Taps + 5, P.In + I, 0.0);
-    P.Out[I] = std::clamp<float>(Sum, P.Clamp.Low, P.Clamp.High);
+    P.Out[I] = std::min(std::max<float>(Sum, P.Clamp.Low), P.Clamp.High);
   }
 }
