@@ -65,10 +65,6 @@ private:
     const Metric *M = R.findMetric(Name);
     return M ? M->Value : 0;
   }
-  std::string textOf(StringRef Key) const {
-    const Scalar *Value = R.Context.find(Key);
-    return Value ? Value->str() : "";
-  }
 
   const Record &R;
   const Evidence &Known;
@@ -197,7 +193,7 @@ std::string Examination::describeOccupancy() const {
   if (!Occupancy)
     return "";
   std::string Text = "an occupancy of " + percent(*Occupancy),
-              Limit = textOf(OccupancyLimitKey);
+              Limit = R.Context.text(OccupancyLimitKey);
   return Limit.empty() || *Occupancy >= 1
              ? Text
              : Text + " (limited by " + Limit + ")";
@@ -241,7 +237,7 @@ Examination::Finding Examination::checkCounters() const {
 }
 
 std::string Examination::describeFlops() const {
-  return percent(OfFlops) + " of the peak for " + textOf("flops_type");
+  return percent(OfFlops) + " of the peak for " + R.Context.text("flops_type");
 }
 
 Examination::Finding Examination::checkFlops() const {

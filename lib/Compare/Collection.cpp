@@ -19,8 +19,7 @@ void Collection::count(const Record &R) {
   const Scalar *Planned = R.Context.find("planned");
   if (!Planned)
     return;
-  const Scalar *ID = R.Context.find("job");
-  Job &Counts = Jobs[{Labels.size() - 1, ID ? ID->str() : ""}];
+  Job &Counts = Jobs[{Labels.size() - 1, R.Context.text("job")}];
   Counts.NumPlanned =
       std::max(Counts.NumPlanned, Planned->getInt().value_or(0));
   ++Counts.NumRead;
@@ -56,9 +55,8 @@ size_t Collection::addToTrace(const Record &R) {
   ScalarMap Params = R.Params;
   for (StringRef Key : {"grid", "block", "shared", "device", "occurrence"})
     Params.erase(Key);
-  const Scalar *Run = R.Context.find("run");
   auto [Entry, IsNew] = Traces.try_emplace(caseKey(
-      std::to_string(Labels.size()) + ":" + (Run ? Run->str() : ""), Params));
+      std::to_string(Labels.size()) + ":" + R.Context.text("run"), Params));
   Trace &Traced = Entry->second;
   if (IsNew)
     Traced = {Labels.size() - 1, {.Params = Params, .Context = R.Context}};

@@ -213,13 +213,9 @@ Observation Observation::create(Record R, const CompareOptions &Opts) {
   O.NeverRan = R.Reason && R.Reason->precedesStart();
   if (const Metric *Share = R.findMetric("share"))
     O.Share = Share->Value;
-  auto TextOf = [&](StringRef Key) {
-    const Scalar *Value = R.Context.find(Key);
-    return Value ? Value->str() : "";
-  };
   if (isTracedKernel(R))
-    O.Tracer = TextOf("source_format");
-  O.NamedParams = TextOf(NamedParamsKey);
+    O.Tracer = R.Context.text("source_format");
+  O.NamedParams = R.Context.text(NamedParamsKey);
   if (isOfTask(R))
     O.Task = takeTaskFacts(R, Opts);
   takeCase(R, Opts.Pairing, O);

@@ -131,12 +131,8 @@ static StringRef metadataKeyOf(ErrorKind Kind) {
 }
 
 static ScalarMap describeHardware(const Record &R) {
-  auto TextOf = [&](StringRef Key) {
-    const Scalar *Value = R.Context.find(Key);
-    return Value ? Value->str() : "";
-  };
-  return {{"hardware", TextOf("device")},
-          {"device", TextOf("backend") == "host" ? "cpu" : "cuda"}};
+  return {{"hardware", R.Context.text("device")},
+          {"device", R.Context.text("backend") == "host" ? "cpu" : "cuda"}};
 }
 
 /// Writes "runtime" and "runtime_stats". \p Runs may be empty.

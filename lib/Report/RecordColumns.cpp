@@ -97,14 +97,9 @@ static bool isNamedCounter(const Record &R, const Metric &M) {
   return !Unit.empty() && !Counter.empty() && !R.Context.find("source_format");
 }
 
-static std::string scalarText(const ScalarMap &Map, StringRef Key) {
-  const Scalar *Value = Map.find(Key);
-  return Value ? Value->str() : "";
-}
-
 static std::string conditionText(const Record &R, StringRef Name) {
   if (Name != "stat")
-    return scalarText(R.Context, Name);
+    return R.Context.text(Name);
   const Metric *Lead = leadMetric(R);
   return Lead ? Lead->Stat : "";
 }
@@ -263,7 +258,7 @@ void RecordColumns::addParams(std::vector<RecordColumn> &Columns) const {
   for (const Param &P : Shown)
     Columns.push_back(
         {{P.Name, P.IsNumeric ? Column::Kind::Figure : Column::Kind::Text},
-         [&P](const Record &R) { return Cell{scalarText(R.Params, P.Name)}; }});
+         [&P](const Record &R) { return Cell{R.Params.text(P.Name)}; }});
 }
 
 void RecordColumns::addConditions(std::vector<RecordColumn> &Columns) const {
@@ -349,7 +344,7 @@ static void addResources(std::vector<RecordColumn> &Columns) {
       continue;
     Columns.push_back(
         {shape("limited by", Column::Kind::Text, Share), [](const Record &R) {
-           return Cell{scalarText(R.Context, OccupancyLimitKey)};
+           return Cell{R.Context.text(OccupancyLimitKey)};
          }});
     Columns.push_back(figureColumn(figure::AchievedOccupancy));
   }

@@ -66,10 +66,8 @@ static Error writeTable(OutputFile &Out, bool AsMarkdown,
       Printer.table(Columns, [&](function_ref<void(ArrayRef<Cell>)> Print) {
         return Rows([&](const ScalarMap &Row) {
           SmallVector<Cell> Cells;
-          for (StringRef Key : Keys) {
-            const Scalar *Value = Row.find(Key);
-            Cells.push_back({Value ? Value->str() : ""});
-          }
+          for (StringRef Key : Keys)
+            Cells.push_back({Row.text(Key)});
           Print(Cells);
         });
       });
@@ -89,10 +87,8 @@ static Error writeHTML(OutputFile &Out, ArrayRef<StringRef> Keys,
             });
   Error E = Rows([&](const ScalarMap &Row) {
     SmallVector<std::string> Cells;
-    for (StringRef Key : Keys) {
-      const Scalar *Value = Row.find(Key);
-      Cells.push_back(Value ? Value->str() : "");
-    }
+    for (StringRef Key : Keys)
+      Cells.push_back(Row.text(Key));
     printPageRow(Out, Cells, [&](json::Writer &W) { writePagePairs(W, Row); });
   });
   if (!E)

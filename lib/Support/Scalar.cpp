@@ -88,6 +88,11 @@ const Scalar *ScalarMap::find(StringRef Key) const {
   return nullptr;
 }
 
+std::string ScalarMap::text(StringRef Key) const {
+  const Scalar *Value = find(Key);
+  return Value ? Value->str() : "";
+}
+
 void ScalarMap::set(StringRef Key, Scalar Value) {
   for (auto &[Name, Old] : Entries) {
     if (Name == Key) {

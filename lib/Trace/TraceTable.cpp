@@ -18,20 +18,15 @@
 
 using namespace gpubench;
 
-static std::string textOf(const ScalarMap &Map, StringRef Key) {
-  const Scalar *Value = Map.find(Key);
-  return Value ? Value->str() : "";
-}
-
 static std::string describeShape(const ScalarMap &Params) {
   auto Extent = [&](StringRef Key) {
-    std::string Text = textOf(Params, Key);
+    std::string Text = Params.text(Key);
     while (StringRef(Text).ends_with("x1"))
       Text.resize(Text.size() - 2);
     return Text;
   };
   std::string Shape = Extent("grid") + " / " + Extent("block");
-  if (std::string Shared = textOf(Params, "shared"); Shared != "0")
+  if (std::string Shared = Params.text("shared"); Shared != "0")
     Shape += " / " + Shared;
   return Shape;
 }
@@ -44,7 +39,7 @@ static SmallVector<Cell, 8> makeRow(const Record &R) {
           {std::to_string(Time.N.value_or(0))},
           {formatQuantity(Time.Value, "ns")},
           {describeShape(R.Params)},
-          {textOf(R.Params, "device")},
+          {R.Params.text("device")},
           {shortenKernelName(R.Name, LongestName)}};
 }
 
@@ -56,9 +51,9 @@ Error trace::printTable(ArrayRef<Record> Records, raw_ostream &OS,
     return Error::success();
   const Record &First = Kernels.empty() ? *Total : *Kernels.begin();
   SmallVector<std::string> Caption = {
-      "timer: " + textOf(First.Context, "timer"),
+      "timer: " + First.Context.text("timer"),
       "shape: grid / block / dynamic shared bytes"};
-  if (std::string Device = textOf(First.Context, "device");
+  if (std::string Device = First.Context.text("device");
       !Device.empty() && !First.Params.find("device"))
     Caption.insert(Caption.begin(), "device: " + Device);
 

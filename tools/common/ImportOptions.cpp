@@ -98,9 +98,8 @@ static bool holdsOwnResults(StringRef Path, ArrayRef<std::string> Inputs) {
     llvm::consumeError(
         Loader({.Encoding = Encoding, .Exclude = Path.str()}, Silent)
             .load(Input, [&](Record &R) {
-              const Scalar *Run = R.Context.find("run");
               if (R.Kind.empty())
-                Visit(R.Name + "\n" + (Run ? Run->str() : ""));
+                Visit(R.Name + "\n" + R.Context.text("run"));
               return Error::success();
             }));
   };

@@ -76,6 +76,8 @@ public:
 
   /// Returns null if \p Key is absent.
   const Scalar *find(StringRef Key) const;
+  /// The str() of its value, or "" if \p Key is absent.
+  std::string text(StringRef Key) const;
   /// Adds \p Key, or replaces its value in place.
   void set(StringRef Key, Scalar Value);
   /// Adds \p Key, which must be absent, without searching for it.

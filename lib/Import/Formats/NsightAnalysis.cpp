@@ -39,8 +39,7 @@ static uint32_t toCount(std::optional<double> Value) {
 
 /// The product of a parameter such as "(9, 32, 1)", or 0.
 static uint32_t countShape(const Record &R, StringRef Key) {
-  const Scalar *Shape = R.Params.find(Key);
-  std::string Text = Shape ? Shape->str() : "";
+  std::string Text = R.Params.text(Key);
   double Product = 1;
   for (StringRef Extent : llvm::split(StringRef(Text).trim("()"), ','))
     Product *= parseFloat(Extent.trim()).value_or(0);
