@@ -40,6 +40,14 @@ static size_t findOutermost(Tokens List,
   return I;
 }
 
+/// Removes from \p List what comes before its first outermost \p Separator, and
+/// that too.
+static Tokens takeItem(Tokens &List, StringRef Separator) {
+  Tokens Item = List.take_front(findOutermost(List, {Separator}));
+  List = List.drop_front(std::min(Item.size() + 1, List.size()));
+  return Item;
+}
+
 /// What lies between the bracket that starts \p List and its partner.
 static Tokens inside(Tokens List) {
   size_t Length = groupLength(List);
@@ -356,8 +364,7 @@ DeclarationFinder::readParameters(Tokens List) const {
   if (List.size() == 1 && List.front() == "void")
     return Parameters;
   while (!List.empty()) {
-    Tokens Parameter = List.take_front(findOutermost(List, {","}));
-    List = List.drop_front(std::min(Parameter.size() + 1, List.size()));
+    Tokens Parameter = takeItem(List, ",");
     size_t Equals = findOutermost(Parameter, {"="});
     TokenList Type(Parameter.take_front(Equals));
     StringRef Name = extractName(Type);
@@ -403,8 +410,7 @@ void DeclarationFinder::inherit(Tokens Bases,
   // The lists could otherwise double at every step.
   constexpr unsigned MaxInherited = 1024;
   while (!Bases.empty()) {
-    Tokens Base = Bases.take_front(findOutermost(Bases, {","}));
-    Bases = Bases.drop_front(std::min(Base.size() + 1, Bases.size()));
+    Tokens Base = takeItem(Bases, ",");
     const DeclaredStructure *Known =
         Result.findStructure(spell(Base), Scopes.back().Prefix);
     if (!Known)
@@ -491,8 +497,7 @@ void DeclarationFinder::readMembers(Tokens Body, unsigned Depth,
     // The body of a function needs no semicolon after it.
     if (IsFunction && !Braces.empty())
       continue;
-    Tokens Tail = Body.take_front(findOutermost(Body, {";"}));
-    Body = Body.drop_front(std::min(Tail.size() + 1, Body.size()));
+    Tokens Tail = takeItem(Body, ";");
 
     std::string Type =
         Braces.empty() ? ""
@@ -523,8 +528,7 @@ void DeclarationFinder::readMembers(Tokens Body, unsigned Depth,
 void DeclarationFinder::readDeclarators(std::string Type, Tokens List,
                                         DeclaredStructure &Structure) const {
   while (!List.empty()) {
-    Tokens Item = List.take_front(findOutermost(List, {","}));
-    List = List.drop_front(std::min(Item.size() + 1, List.size()));
+    Tokens Item = takeItem(List, ",");
     Item = Item.take_front(findOutermost(Item, {"="}));
     size_t End = findOutermost(Item, {"[", ":"});
     if (End == 0)
