@@ -58,6 +58,11 @@ Expected<SharedLibrary> SharedLibrary::open(ArrayRef<std::string> Candidates) {
   return makeError(Reason);
 }
 
+void SharedLibrary::preload(const Twine &Path) {
+  if (auto Library = expectedToOptional(open(Path.str())))
+    Library->keepLoaded();
+}
+
 SharedLibrary::~SharedLibrary() {
   if (Handle)
     dlclose(Handle);

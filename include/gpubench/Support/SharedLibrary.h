@@ -25,6 +25,9 @@ public:
   /// loaded. One that the process has loaded already is preferred. All symbols
   /// are bound at once.
   static Expected<SharedLibrary> open(ArrayRef<std::string> Candidates);
+  /// Loads \p Path for good if it can, so that a library which asks for it by
+  /// name alone finds it.
+  static void preload(const Twine &Path);
   /// The first of \p Candidates that the process has loaded already.
   static std::optional<SharedLibrary>
   findLoaded(ArrayRef<std::string> Candidates);

@@ -217,8 +217,7 @@ Error NVRTC::load() {
     return Error::success();
   // NVRTC asks for this by its soname, which the loader may not find.
   if (!BuiltinsPath.empty())
-    if (auto Builtins = expectedToOptional(SharedLibrary::open(BuiltinsPath)))
-      Builtins->keepLoaded();
+    SharedLibrary::preload(BuiltinsPath);
   Expected<SharedLibrary> Library = SharedLibrary::open(Path);
   if (!Library)
     return addContext("cannot load NVRTC", Library.takeError());

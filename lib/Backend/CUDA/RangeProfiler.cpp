@@ -141,9 +141,8 @@ Error ProfilerAPI::load() {
     return Library.takeError();
   // CUPTI asks for these by name alone, which does not find them in a wheel.
   for (const char *Name : {"/libnvperf_host.so", "/libnvperf_target.so"})
-    if (auto Helper = expectedToOptional(SharedLibrary::open(
-            (llvm::sys::path::parent_path(Library->path()) + Name).str())))
-      Helper->keepLoaded();
+    SharedLibrary::preload(llvm::sys::path::parent_path(Library->path()) +
+                           Name);
 #define BIND(Name, Params)                                                     \
   if (llvm::errorToBool(Library->bind(Name, "cupti" #Name)))                   \
     return makeError("counters need the CUPTI of CUDA 12.6 or later, and '" +  \

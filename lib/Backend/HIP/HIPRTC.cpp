@@ -59,9 +59,8 @@ struct Program {
 
 Error Program::load(const std::string &Path) {
   // hiprtc asks for this library by a soname that no file of PyTorch's has.
-  if (auto Manager = expectedToOptional(SharedLibrary::open(
-          (llvm::sys::path::parent_path(Path) + "/libamd_comgr.so").str())))
-    Manager->keepLoaded();
+  SharedLibrary::preload(llvm::sys::path::parent_path(Path) +
+                         "/libamd_comgr.so");
   Expected<SharedLibrary> Library = SharedLibrary::open(Path);
   if (!Library)
     return Library.takeError();
