@@ -113,7 +113,7 @@ DeviceInfo HIPLibrary::describe(int Ordinal,
     Info.PeakBytesPerSecond =
         2 * (Properties.memoryClockRate * 1e3) * Properties.memoryBusWidth / 8;
   }
-  if (int Version = 0; hipRuntimeGetVersion(&Version) == hipSuccess)
+  if (int Version = 0; succeeded(hipRuntimeGetVersion(&Version)))
     Info.Runtime = llvm::formatv("HIP {0}.{1}", Version / 10'000'000,
                                  Version / 100'000 % 100);
   if (utsname System; uname(&System) == 0)

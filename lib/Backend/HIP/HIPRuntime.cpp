@@ -159,7 +159,7 @@ void HIPRuntime::inspect(gpu::Function Kernel, const LaunchShape &Shape,
   auto *Function = hipFunction_t(const_cast<void *>(Kernel));
   auto Ask = [&](hipFunction_attribute Attribute) -> std::optional<uint32_t> {
     int Value = 0;
-    if (HIP.hipFuncGetAttribute(&Value, Attribute, Function) != hipSuccess)
+    if (!HIP.succeeded(HIP.hipFuncGetAttribute(&Value, Attribute, Function)))
       return std::nullopt;
     return Value;
   };
@@ -167,8 +167,8 @@ void HIPRuntime::inspect(gpu::Function Kernel, const LaunchShape &Shape,
   Uses.LocalBytes = Ask(HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
   Uses.SharedBytes += Ask(HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES).value_or(0);
   if (int Resident = 0;
-      HIP.hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
-          &Resident, Function, Uses.Threads, Shape.SharedBytes) == hipSuccess)
+      HIP.succeeded(HIP.hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
+          &Resident, Function, Uses.Threads, Shape.SharedBytes)))
     Uses.ResidentBlocks = Resident;
 }
 
