@@ -19,6 +19,13 @@
 
 namespace gpubench {
 
+/// Where Debian and Ubuntu keep libraries, under a prefix such as "/usr".
+#ifdef __aarch64__
+inline constexpr char MultiarchDir[] = "lib/aarch64-linux-gnu";
+#else
+inline constexpr char MultiarchDir[] = "lib/x86_64-linux-gnu";
+#endif
+
 /// The folder whose "bin" has the tools that came with the library that holds
 /// this code, however it was installed.
 std::optional<std::string> findOwnPrefix();

@@ -31,10 +31,8 @@ using Paths = std::vector<std::string>;
 
 #ifdef __aarch64__
 static constexpr StringLiteral TargetDir = "targets/sbsa-linux";
-static constexpr char DebianDir[] = "lib/aarch64-linux-gnu";
 #else
 static constexpr StringLiteral TargetDir = "targets/x86_64-linux";
-static constexpr char DebianDir[] = "lib/x86_64-linux-gnu";
 #endif
 
 /// The major versions that work, the best first.
@@ -78,8 +76,8 @@ static Paths collect(ArrayRef<std::string> Roots, ArrayRef<std::string> Names) {
 }
 
 static Paths libraryDirsOf(const std::string &Root) {
-  return collect(Root, {"lib64", "lib", (TargetDir + "/lib").str(), DebianDir,
-                        "extras/CUPTI/lib64"});
+  return collect(Root, {"lib64", "lib", (TargetDir + "/lib").str(),
+                        MultiarchDir, "extras/CUPTI/lib64"});
 }
 
 /// Only the names of these two libraries hold CUDA's own minor version.
@@ -177,6 +175,12 @@ static std::vector<Installation> findInstallations() {
   return All;
 }
 
+/// A compiler asks for several parts as it starts, and one search serves all.
+static ArrayRef<Installation> knownInstallations() {
+  static const std::vector<Installation> All = findInstallations();
+  return All;
+}
+
 static Paths sonamesOf(StringRef Stem, ArrayRef<unsigned> Versions) {
   Paths Names;
   for (unsigned Major : Versions)
@@ -197,9 +201,10 @@ std::string cuda::adviseOn(StringRef Package) {
       .str();
 }
 
-Expected<std::string> cuda::findToolkitLibrary(StringRef Stem) {
+static Expected<std::string> findLibrary(StringRef Stem,
+                                         ArrayRef<Installation> Places) {
   Paths Sonames = sonamesOf(Stem, findMajors());
-  for (const Installation &Entry : findInstallations())
+  for (const Installation &Entry : Places)
     if (Paths Files = collect(Entry.LibraryDirs, Sonames); !Files.empty())
       return Files.front();
 
@@ -207,23 +212,28 @@ Expected<std::string> cuda::findToolkitLibrary(StringRef Stem) {
       expectedToOptional(SharedLibrary::open(Sonames));
   if (!Library)
     return makeError("found no " + llvm::join(Sonames, " or ") + "; " +
-                     adviseOn(("cuda-" + Stem).str()));
+                     cuda::adviseOn(("cuda-" + Stem).str()));
   Library->keepLoaded();
   return Library->path();
+}
+
+Expected<std::string> cuda::findToolkitLibrary(StringRef Stem) {
+  return findLibrary(Stem, knownInstallations());
 }
 
 Expected<SharedLibrary> cuda::openToolkitLibrary(StringRef Stem) {
   if (std::optional<SharedLibrary> Loaded =
           SharedLibrary::findLoaded(sonamesOf(Stem, Majors)))
     return std::move(*Loaded);
-  Expected<std::string> Path = findToolkitLibrary(Stem);
+  // The user of a notebook may have installed it since the last try.
+  Expected<std::string> Path = findLibrary(Stem, findInstallations());
   if (!Path)
     return Path.takeError();
   return SharedLibrary::open(*Path);
 }
 
 std::optional<std::string> cuda::findNVCC() {
-  for (const Installation &Entry : findInstallations())
+  for (const Installation &Entry : knownInstallations())
     if (!Entry.Compilers.empty() &&
         Entry.Version.getMajor() <= findMajors().front())
       return Entry.Compilers.front();
@@ -239,7 +249,7 @@ Paths cuda::findToolkitIncludeDirs(StringRef LibraryPath) {
   VersionTuple Wanted = findVersion(parent_path(LibraryPath).str());
   if (Wanted.empty())
     Wanted = VersionTuple(findMajors().front(), 99);
-  std::vector<Installation> Usable = findInstallations();
+  std::vector<Installation> Usable = knownInstallations();
   llvm::erase_if(Usable, [&](const Installation &Entry) {
     return Entry.IncludeDirs.empty() ||
            Entry.Version.getMajor() > Wanted.getMajor();

@@ -28,8 +28,7 @@ if(GPUBENCH_REMEMBER_TOOLKITS)
   set(own_dir "${GPUBENCH_HIP_LIBRARY_DIR}")
 endif()
 target_compile_definitions(gpubenchHIPDevice PRIVATE
-  GPUBENCH_HIP_LIBRARY_DIR="${own_dir}"
-  GPUBENCH_MULTIARCH="${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
+  GPUBENCH_HIP_LIBRARY_DIR="${own_dir}")
 
 gpubench_add_library(HIPCompiler
   CodeObject.cpp

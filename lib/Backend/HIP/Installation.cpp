@@ -48,8 +48,8 @@ static Paths listLibraryDirs() {
   Dirs.emplace_back(GPUBENCH_HIP_LIBRARY_DIR);
   if (std::optional<std::string> HIPCC = hip::findHIPCC())
     Dirs.push_back((path::parent_path(resolveLinks(*HIPCC)) + "/../lib").str());
-  Dirs.insert(Dirs.end(),
-              {"/opt/rocm/lib", "/usr/lib/" GPUBENCH_MULTIARCH, "/usr/lib64"});
+  Dirs.insert(Dirs.end(), {"/opt/rocm/lib", std::string("/usr/") + MultiarchDir,
+                           "/usr/lib64"});
   for (const std::string &Packages : findPythonPackageDirs())
     for (const char *Dir : {"/torch/lib", "/_rocm_sdk_core/lib"})
       Dirs.push_back(Packages + Dir);
