@@ -35,8 +35,7 @@ WorkerClient::start(const WorkerContext &Context, BackendKind Backend,
     return makeError("gpubench was built without it");
   ProcessOptions Opts{.Command = Launcher, .NewGroup = true};
   Opts.Command.push_back(Program);
-  static constexpr const char *Roles[] = {"compile", "measure", "survey"};
-  Opts.Command.emplace_back(Roles[static_cast<size_t>(Role)]);
+  Opts.Command.emplace_back(RoleNames[static_cast<size_t>(Role)]);
   Expected<ChildProcess> Process = ChildProcess::start(Opts);
   if (!Process)
     return Process.takeError();

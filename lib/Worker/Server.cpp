@@ -16,6 +16,7 @@
 #include "gpubench/Lease/VisibleDevices.h"
 #include "gpubench/Record/CaseError.h"
 #include "gpubench/Support/Error.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include <unistd.h>
 
@@ -234,20 +235,21 @@ static Error serveDevices(Channel &Tool, const WorkerBackend &Backend,
 }
 
 int gpubench::runWorker(int Argc, char **Argv, const WorkerBackend &Backend) {
-  StringRef Role = Argc == 2 ? Argv[1] : "";
-  if (Role != "compile" && Role != "measure" && Role != "survey") {
+  const auto *Name = llvm::find(RoleNames, Argc == 2 ? Argv[1] : "");
+  if (Name == std::end(RoleNames)) {
     llvm::errs()
-        << "usage: " << Argv[0] << " compile|measure|survey\n"
-        << "The gpubench tools start this program when they need it.\n";
+        << "usage: " << Argv[0] << ' ' << llvm::join(ArrayRef(RoleNames), "|")
+        << "\nThe gpubench tools start this program when they need it.\n";
     return 1;
   }
+  auto Role = static_cast<WorkerRole>(Name - RoleNames);
   Channel Tool;
-  if (Role == "survey") {
+  if (Role == WorkerRole::Survey) {
     Tool.send(Greeting{.Parts = Backend.ListParts()});
     return 0;
   }
   Error E =
-      Role == "compile"
+      Role == WorkerRole::Compile
           ? serveCompiler(Tool, Backend)
           : serveDevices(Tool, Backend, llvm::sys::path::parent_path(Argv[0]));
   if (!E)

@@ -50,6 +50,9 @@ constexpr size_t MaxMessageBytes = size_t(512) << 20;
 
 enum class WorkerRole : uint8_t { Compile, Measure, Survey };
 
+/// A worker's one argument, for each role.
+constexpr StringLiteral RoleNames[] = {"compile", "measure", "survey"};
+
 struct Greeting {
   int64_t Version = protocol::Version;
   /// The name of a compiling worker's compiler.
