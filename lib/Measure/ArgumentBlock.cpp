@@ -43,8 +43,7 @@ Expected<ArgumentBlock> ArgumentBlock::create(const CompiledKernel &Code,
                           size_t(Buffer - Space.buffers().data()),
                           IsAddress ? std::nullopt : Arg.Map, Arg.Name});
   }
-  if (Error E = Block.pointTo(
-          [&](size_t Index) { return Space.buffers()[Index].Elements.Data; }))
+  if (Error E = Block.pointTo(Space))
     return E;
   return Block;
 }

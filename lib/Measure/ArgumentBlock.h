@@ -28,6 +28,10 @@ public:
   /// Rewrites each pointer and tensor map. \p AddressOf is given the index of a
   /// buffer in the workspace.
   Error pointTo(function_ref<void *(size_t)> AddressOf);
+  Error pointTo(const Workspace &Space) {
+    return pointTo(
+        [&](size_t Index) { return Space.buffers()[Index].Elements.Data; });
+  }
 
   /// A pointer to the value of each parameter.
   ArrayRef<void *> parameters() const { return Parameters; }

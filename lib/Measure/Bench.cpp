@@ -109,7 +109,8 @@ Expected<Measurement> Bench::sample(MutableArrayRef<Side> Sides, bool Renews) {
         return E;
   }
   for (Side &S : Sides)
-    S.Subject.endSampling();
+    if (Error E = S.Subject.endSampling())
+      return E;
   return Taken;
 }
 
@@ -171,10 +172,10 @@ Error Bench::count(Side &S, ArrayRef<std::string> Further) {
   Op.Reset = nullptr;
   if (S.Traits.NeedsReset)
     Op.Reset = [&S] { return S.Subject.reset(); };
-  Error E =
-      Clock->count(Op, Cache, listCounters(Further)).moveInto(S.Seen.Counted);
-  S.Subject.endSampling();
-  return E;
+  if (Error E = Clock->count(Op, Cache, listCounters(Further))
+                    .moveInto(S.Seen.Counted))
+    return E;
+  return S.Subject.endSampling();
 }
 
 Expected<std::vector<Record>> Bench::run(ArrayRef<Target *> Group,

@@ -15,10 +15,7 @@ Expected<BoundKernel> BoundKernel::create(const CompiledKernel &Code,
   Expected<ArgumentBlock> Values = ArgumentBlock::create(Code, Args, Space);
   if (!Values)
     return Values.takeError();
-  Expected<ArgumentBlock> Rotated = ArgumentBlock::create(Code, Args, Space);
-  if (!Rotated)
-    return Rotated.takeError();
-  BoundKernel Bound(Space, std::move(*Values), std::move(*Rotated));
+  BoundKernel Bound(Space, std::move(*Values));
   if (Error E = Space.device().load(Code, Shape).moveInto(Bound.Kernel))
     return E;
   if (Code.IsEntry)
@@ -31,9 +28,9 @@ Expected<BoundKernel> BoundKernel::create(const CompiledKernel &Code,
 Error BoundKernel::launch(uint64_t Calls, Rotation &Sets) {
   for (; Calls; --Calls, Sets.advance()) {
     if (Error E =
-            Rotated.pointTo([&](size_t Index) { return Sets.address(Index); }))
+            Values.pointTo([&](size_t Index) { return Sets.address(Index); }))
       return E;
-    if (Error E = Kernel->launch(Rotated.parameters(), 1))
+    if (Error E = launch(1))
       return E;
   }
   return Error::success();

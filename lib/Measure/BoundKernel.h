@@ -30,8 +30,10 @@ public:
   Error launch(uint64_t Calls) {
     return Kernel->launch(Values.parameters(), Calls);
   }
-  /// Launches each call on the next of \p Sets.
+  /// Launches each call on the next of \p Sets, and stays on the last.
   Error launch(uint64_t Calls, Rotation &Sets);
+  /// Points the arguments to where the workspace's buffers are now.
+  Error follow() { return Values.pointTo(*Space); }
 
   /// Launches once on restored and poisoned buffers, waits, and checks the
   /// guard zones.
@@ -41,8 +43,8 @@ public:
   std::optional<Footprint> footprint() const { return Kernel->footprint(); }
 
 private:
-  BoundKernel(Workspace &Space, ArgumentBlock Values, ArgumentBlock Rotated)
-      : Space(&Space), Values(std::move(Values)), Rotated(std::move(Rotated)) {}
+  BoundKernel(Workspace &Space, ArgumentBlock Values)
+      : Space(&Space), Values(std::move(Values)) {}
 
   /// Calls \p Start on an idle device, as an entry's own streams do not wait
   /// for ours. Then waits, and checks the guard zones.
@@ -50,8 +52,7 @@ private:
 
   std::unique_ptr<LoadedKernel> Kernel;
   Workspace *Space;
-  /// The first always points to the workspace's own buffers.
-  ArgumentBlock Values, Rotated;
+  ArgumentBlock Values;
 };
 
 } // namespace gpubench

@@ -14,6 +14,7 @@ gpubench_add_library(Measure
   Replayer.cpp
   Rotation.cpp
   Tolerance.cpp
+  Tour.cpp
   Verifier.cpp
   Workspace.cpp
   DEPENDS Kernel Sampling

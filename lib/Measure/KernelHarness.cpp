@@ -6,6 +6,7 @@
 
 #include "gpubench/Measure/KernelHarness.h"
 #include "Placements.h"
+#include "Tour.h"
 #include "Verifier.h"
 #include "gpubench/Sampling/Explanation.h"
 #include "llvm/ADT/STLExtras.h"
@@ -26,16 +27,13 @@ public:
   TargetTraits traits() override;
   Verifier *outputs() override { return &*Checks; }
   Error beginSampling() override;
-  Error reset() override { return Space->restore(); }
+  Error reset() override;
   Error launch(uint64_t Calls) override {
     if (Loads)
       return Loads->launch(Calls);
     return Sets ? Kernel->launch(Calls, *Sets) : Kernel->launch(Calls);
   }
-  void endSampling() override {
-    Loads.reset();
-    Sets.reset();
-  }
+  Error endSampling() override;
   Expected<std::string> compareOutputs() override;
   void annotate(Record &R) const override;
 
@@ -43,6 +41,8 @@ public:
 
 private:
   Error findBuffers();
+  bool mayTour() const;
+  Error planTour();
   auto earlierSides() const { return ArrayRef(Sides).take_front(Index); }
 
   KernelHarness &Owner;
@@ -58,6 +58,9 @@ private:
   std::optional<Verifier> Checks;
   std::optional<Placements> Loads;
   std::shared_ptr<Rotation> Sets;
+  /// All sides have the same, or none.
+  std::shared_ptr<Tour> Sites;
+  uint64_t NumResets = 0;
   /// Whether it has a base whose arguments are too different to compare
   /// outputs.
   bool IsUncompared = false;
@@ -82,6 +85,44 @@ Error KernelHarness::KernelTarget::findBuffers() {
   return Workspace::create(Owner.Dev, Case.Args, Model).moveInto(Space);
 }
 
+/// The trials of a search share their buffers, a move would empty a warm cache,
+/// and an entry may prepare for each new pointer.
+bool KernelHarness::KernelTarget::mayTour() const {
+  return !Sides.front()->Problem &&
+         Owner.Dev.info().Backend != BackendKind::Host &&
+         !Owner.Timing.options().isSustained() &&
+         Owner.Timing.cacheMode() != CacheMode::Warm &&
+         llvm::none_of(Sides, [](const auto &Side) {
+           return Side->Compiled.Kernel.IsEntry;
+         });
+}
+
+/// Gives all sides one tour, unless some side is wrong at another address. It
+/// is if it keeps its pointers, or writes them out.
+Error KernelHarness::KernelTarget::planTour() {
+  SmallVector<Workspace *> Spaces;
+  for (const auto &Side : Sides)
+    if (!Side->Twin)
+      Spaces.push_back(Side->Space.get());
+  std::shared_ptr<Tour> Planned = Tour::plan(Owner.Dev, Spaces);
+  bool MayMove = Planned != nullptr;
+  for (const auto &Side : Sides) {
+    if (!MayMove)
+      break;
+    Side->Sites = Planned;
+    if (Error E = Side->reset())
+      return E;
+    if (Error E = Side->Checks->isStillRight().moveInto(MayMove))
+      return E;
+    if (Error E = Side->endSampling())
+      return E;
+  }
+  if (!MayMove)
+    for (const auto &Side : Sides)
+      Side->Sites.reset();
+  return Error::success();
+}
+
 Error KernelHarness::KernelTarget::prepare() {
   Owner.OnStep("preparing the buffers");
   if (Error E = findBuffers())
@@ -100,7 +141,10 @@ Error KernelHarness::KernelTarget::prepare() {
                                IsForHost ? Owner.Host : Owner.Dev, *Space);
     };
   Checks.emplace(*Kernel, std::move(Truth), Case.Limits, Owner.OnStep);
-  return Checks->checkBeforeTiming();
+  if (Error E = Checks->checkBeforeTiming())
+    return E;
+  return this == Sides.back().get() && mayTour() ? planTour()
+                                                 : Error::success();
 }
 
 TargetTraits KernelHarness::KernelTarget::traits() {
@@ -117,12 +161,13 @@ TargetTraits KernelHarness::KernelTarget::traits() {
                    Compiled.Kernel.MatrixType},
           .IsOpaque = Compiled.Kernel.IsEntry,
           .MayPersistInCache = Compiled.Kernel.MayPersistInCache,
-          .NeedsReset = Space->needsRestoring(),
+          .NeedsReset = Space->needsRestoring() || Sites,
           .SharesOutputs = Space.use_count() > 1,
           .Kernel = Kernel->footprint()};
 }
 
 Error KernelHarness::KernelTarget::beginSampling() {
+  NumResets = 0;
   if (!Owner.Timing.options().isSustained()) {
     if (Sides.size() == 1 || Compiled.Kernel.IsEntry ||
         Owner.Dev.info().Backend != BackendKind::Host)
@@ -134,6 +179,22 @@ Error KernelHarness::KernelTarget::beginSampling() {
   if (Twin || Owner.Timing.cacheMode() == CacheMode::Warm)
     return Error::success();
   return Rotation::create(*Space).moveInto(Sets);
+}
+
+Error KernelHarness::KernelTarget::reset() {
+  if (Error E = Sites ? Sites->visit(NumResets++) : Error::success())
+    return E;
+  if (Error E = Kernel->follow())
+    return E;
+  return Space->restore();
+}
+
+Error KernelHarness::KernelTarget::endSampling() {
+  if (Error E = Sites ? Sites->end() : Error::success())
+    return E;
+  Loads.reset();
+  Sets.reset();
+  return Kernel->follow();
 }
 
 Expected<std::string> KernelHarness::KernelTarget::compareOutputs() {

@@ -143,6 +143,18 @@ Error Verifier::checkBeforeTiming() {
   return Error::success();
 }
 
+Expected<bool> Verifier::isStillRight() {
+  if (Error E = runKernel(Poison::First))
+    return E;
+  for (const Output &Out : Outputs) {
+    if (Out.From == Source::None)
+      continue;
+    if (Expected<bool> Right = Out.Right.isWithin(1); !Right || !*Right)
+      return Right;
+  }
+  return true;
+}
+
 Error Verifier::repeat() {
   Workspace &Space = workspace();
   for (const Workspace::Buffer &B : Space.buffers())

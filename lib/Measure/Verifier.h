@@ -42,6 +42,8 @@ public:
   Workspace &workspace() const { return Kernel.workspace(); }
 
   Error checkBeforeTiming();
+  /// Whether one more launch passes those checks too.
+  Expected<bool> isStillRight();
 
   Error renew() override { return workspace().renew(); }
   Error repeat() override;

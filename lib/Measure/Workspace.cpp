@@ -14,8 +14,6 @@
 
 using namespace gpubench;
 
-static constexpr uint64_t GuardBytes = 4096;
-
 ElementBits gpubench::poisonBits(Poison Which, ElementType Type) {
   ElementBits Mask = maskOf(Type);
   if (isFloat(Type))
@@ -50,8 +48,8 @@ static FillPattern patternFor(const Argument &Arg, uint64_t Seed) {
 
 static std::array<ElementSpan, 2> guardsOf(const Workspace::Buffer &B) {
   char *Start = static_cast<char *>(B.Elements.Data);
-  uint64_t Count = GuardBytes / sizeOf(B.Arg.Type);
-  return {ElementSpan{Start - GuardBytes, Count, B.Arg.Type},
+  uint64_t Count = Workspace::GuardBytes / sizeOf(B.Arg.Type);
+  return {ElementSpan{Start - Workspace::GuardBytes, Count, B.Arg.Type},
           ElementSpan{Start + B.Arg.sizeBytes(), Count, B.Arg.Type}};
 }
 
@@ -71,10 +69,10 @@ Error Workspace::add(const Argument &Arg) {
                           Dev.allocate(Bytes).moveInto(Memory));
   };
   Buffer &B = Buffers.emplace_back(Arg);
-  if (Error E = Allocate(Arg.sizeBytes() + 2 * GuardBytes, B.Memory))
+  if (Error E = Allocate(B.guardedBytes(), B.Memory))
     return E;
-  B.Elements = {static_cast<char *>(B.Memory.get()) + GuardBytes, Arg.Count,
-                Arg.Type};
+  B.Elements = {.Count = Arg.Count, .Type = Arg.Type};
+  B.placeAt(B.Memory.get());
   for (const ElementSpan &Guard : guardsOf(B))
     if (Error E =
             Dev.fill(Guard, {.Bits = guardBits(Buffers.size() - 1, Arg.Type)}))

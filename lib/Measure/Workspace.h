@@ -31,9 +31,12 @@ inline bool isInput(const Argument &Arg) {
 
 class Workspace {
 public:
+  static constexpr uint64_t GuardBytes = 4096;
+
   struct Buffer {
     Argument Arg;
-    /// Holds Elements, with a guard zone on each side.
+    /// Holds Elements, with a guard zone on each side, unless they have been
+    /// placed elsewhere.
     DeviceMemory Memory;
     ElementSpan Elements;
     /// The first contents of an inout buffer.
@@ -42,6 +45,12 @@ public:
     uint64_t Stream = 0;
     /// That of an in buffer, from seal() until it is filled again.
     std::optional<uint64_t> Checksum;
+
+    uint64_t guardedBytes() const { return Arg.sizeBytes() + 2 * GuardBytes; }
+    /// Says where its first guard zone starts.
+    void placeAt(void *Start) {
+      Elements.Data = static_cast<char *>(Start) + GuardBytes;
+    }
   };
 
   /// Allocates and initialises the buffers among \p Args. An input gets the
@@ -52,6 +61,7 @@ public:
 
   Device &device() const { return Dev; }
   ArrayRef<Buffer> buffers() const { return Buffers; }
+  MutableArrayRef<Buffer> buffers() { return Buffers; }
   /// Null if there is no such buffer.
   const Buffer *find(StringRef Name) const;
 

@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <map>
 #include <thread>
 #include <unistd.h>
 #include <utility>
@@ -81,6 +82,18 @@ static uint64_t runScale(const Launch &L) {
   return std::exchange(IsCacheCold, false) ? 20'000 : 10'000;
 }
 
+/// Takes 1 µs at the first address that it sees, 2 µs at the second, and so on.
+static uint64_t runBump(const Launch &L) {
+  static std::map<int *, uint64_t> Ranks;
+  auto *Data = L.arg<int *>(0);
+  uint64_t Rank = Ranks.try_emplace(Data, Ranks.size() + 1).first->second;
+  static int *First = Data;
+  enum Mode : uint8_t { Behave, StrayOnce, KeepPointer };
+  int How = L.arg<int>(1);
+  ++(How == KeepPointer ? First : Data)[How == StrayOnce && Rank == 3 ? 8 : 0];
+  return 1000 * Rank;
+}
+
 /// Takes real time as well, for tests of work that overlaps.
 static uint64_t runSpin(const Launch &L) {
   std::chrono::nanoseconds Time = std::chrono::microseconds(L.arg<int>(0));
@@ -116,6 +129,7 @@ const Kernel *fakehip::findKernel(std::string_view Symbol) {
       {"gpubench_helper_fill", runFill},
       {"gpubench_helper_scan", runScan},
       {"scale", runScale},
+      {"bump", runBump},
       {"spin", runSpin},
       {"misbehave", runMisbehave}};
   for (const Kernel &K : Kernels)

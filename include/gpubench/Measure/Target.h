@@ -43,7 +43,8 @@ struct TargetTraits {
   /// These are as in an Operation.
   bool IsOpaque = false, MayPersistInCache = false;
   SmallVector<Probe *, 1> Probes;
-  /// Whether a launch changes what the next one starts from.
+  /// Whether reset() does anything. Under a sustained load, that means that a
+  /// launch changes what the next one starts from.
   bool NeedsReset = false;
   /// Whether another target of its group writes the same outputs.
   bool SharesOutputs = false;
@@ -66,11 +67,11 @@ public:
 
   /// Until endSampling(), launches may use other copies of its code or data.
   virtual Error beginSampling() { return Error::success(); }
-  /// Undoes a launch. It is not timed, and a sustained load leaves it out.
+  /// Readies a launch. It is not timed, and a sustained load leaves it out.
   virtual Error reset() { return Error::success(); }
   /// Starts the work \p Calls times. It may return before the work is done.
   virtual Error launch(uint64_t Calls) = 0;
-  virtual void endSampling() {}
+  virtual Error endSampling() { return Error::success(); }
 
   /// Holds its outputs against those of its group. Gives the reason if that
   /// makes them wrong, and otherwise nothing.

@@ -7,6 +7,9 @@ __global__ void scale(float *y, const float *x, float a, int n) {
     y[i] = a * x[i];
 }
 
+// On the stand-in, 1 strays at the third address of y, and 2 keeps the first.
+__global__ void bump(int *y, int how, double *room) { ++y[0]; }
+
 __global__ void spin(int us) {
   for (long long start = clock64(); clock64() - start < 1700LL * us;) {
   }
