@@ -66,9 +66,10 @@ static void dropNeedlessCauses(Finding &F) {
 }
 
 static void noteAssumption(ArrayRef<Finding> Findings, Report &Out) {
-  auto CountOf = [&](Method Basis) {
+  auto CountOf = [&](Method Basis, bool IsHostNoise = false) {
     return llvm::count_if(Findings, [&](const Finding &F) {
-      return F.isJudged() && F.Outcome.Basis == Basis;
+      return F.isJudged() && F.Outcome.Basis == Basis && F.Evidence &&
+             F.Evidence->IsHostNoise == IsHostNoise;
     });
   };
   auto Note = [&](size_t Count, const Twine &Assumption) {
@@ -85,6 +86,8 @@ static void noteAssumption(ArrayRef<Finding> Findings, Report &Out) {
   Note(CountOf(Method::AssumedNoise),
        formatPercent(Out.Opts.Judging.Noise.value_or(Criteria::DefaultNoise)) +
            " (--noise)");
+  Note(CountOf(Method::AssumedNoise, /*IsHostNoise=*/true),
+       formatPercent(HostDeviation) + " in the host's part of their time");
 }
 
 /// Says what widened the errors, and if the floors hide a change of the

@@ -181,13 +181,16 @@ Estimate gpubench::estimateUnpaired(ArrayRef<RunValue> Base,
 
   Change.Basis =
       Change.HasFloors && !Assumed ? Method::TimerFloor : Method::AssumedNoise;
-  double Noise = Assumed.value_or(Criteria::DefaultNoise);
+  auto NoiseOf = [&](const RunValue &Run) {
+    return Assumed.value_or(Run.Noise);
+  };
+  for (const RunValue &Run : llvm::concat<const RunValue>(Base, New))
+    Change.Noise = std::max(Change.Noise, NoiseOf(Run));
+  Change.IsHostNoise = !Assumed && Change.Noise > Criteria::DefaultNoise;
   Uncertainty Model =
       Change.Basis == Method::TimerFloor
           ? Floor
-          : modelError(
-                Base, New, [&](const RunValue &) { return Noise; }, INFINITY,
-                Change.CardError);
+          : modelError(Base, New, NoiseOf, INFINITY, Change.CardError);
   // Too few runs to estimate the noise may still show that it is larger.
   Model.Error = std::max(Model.Error, Observed.Error);
   Model.TailError = std::max(Model.TailError, Observed.Error);

@@ -36,6 +36,10 @@ struct Estimate {
   size_t Size = 0;
   /// Whether the runs were not interleaved, and each has a timer's floor.
   bool HasFloors = false;
+  /// Under Method::AssumedNoise, the largest deviation assumed of a run.
+  double Noise = 0;
+  /// Whether that is the host's, and so wider than the default.
+  bool IsHostNoise = false;
   /// The part of Error that is there because the sides ran on different cards.
   double CardError = 0;
   /// The part that is there because interleaved sides had their own processes.

@@ -257,9 +257,10 @@ Finding gpubench::examine(const PairedCase &Case, const Criteria &Judging,
       return F;
   }
   F.HasLatency = true;
-  // --noise describes the time, and the host is never that quiet.
+  // --noise describes the time, and the host is seldom that quiet.
   Criteria ForHost = Judging;
-  ForHost.Noise = std::max(Judging.Noise.value_or(0), Criteria::DefaultNoise);
+  if (Judging.Noise < HostDeviation)
+    ForHost.Noise.reset();
   Finding ByLatency = examineFigure(Latencies, ForHost, std::nullopt);
   if (ByLatency.Evidence && hidesChange(F.Outcome, ByLatency.Outcome))
     F.ByLatency = std::make_unique<Finding>(std::move(ByLatency));
@@ -276,7 +277,7 @@ static std::string explainWidening(const Estimate &Evidence) {
 
 /// \p Tail is the level that its test had to reach.
 static std::string explainDoubt(const Estimate &Evidence, double Threshold,
-                                double Tail, const Criteria &Judging) {
+                                double Tail) {
   double Size = std::abs(Evidence.change());
   bool IsLarge = Size > Threshold;
   std::string Reason =
@@ -288,14 +289,16 @@ static std::string explainDoubt(const Estimate &Evidence, double Threshold,
   if (2 * Evidence.ProcessError > Evidence.Error)
     return Reason + ", as each side has its own process; more runs narrow "
                     "that (--runs)";
+  if (Evidence.IsHostNoise)
+    return Reason + ", as the host's speed differs between processes; measure "
+                    "3 runs a side, or interleave the sides";
   if (Evidence.Basis == Method::AssumedNoise) {
-    double Noise = Judging.Noise.value_or(Criteria::DefaultNoise);
     // Beyond this, the assumption is under half of the variance.
-    if (Evidence.Error > 2 * Noise)
+    if (Evidence.Error > 2 * Evidence.Noise)
       return Reason +
              ", as the measurements scatter widely; take more samples, "
              "measure 3 runs a side, or interleave the sides";
-    return Reason + " if runs differ by the " + formatPercent(Noise) +
+    return Reason + " if runs differ by the " + formatPercent(Evidence.Noise) +
            " that is assumed; measure 3 runs a side, interleave the sides, or "
            "give --noise";
   }
@@ -324,7 +327,7 @@ static void conclude(Comparison &C, const Estimate &Evidence,
            Evidence.bounds().High <= Threshold)
     C.Result = Verdict::Same;
   else
-    C.Reason = explainDoubt(Evidence, Threshold, Tail, Judging);
+    C.Reason = explainDoubt(Evidence, Threshold, Tail);
   if (C.Result == Verdict::Same &&
       std::max(-Evidence.bounds().Low, Evidence.bounds().High) >
           Judging.Threshold)
@@ -332,13 +335,18 @@ static void conclude(Comparison &C, const Estimate &Evidence,
                "the sides to resolve less";
 }
 
-/// Lets the verdict by latency stand for \p F, unless it would excuse a slower
-/// time on no firm ground.
+/// Lets the verdict by latency stand for \p F, unless it is open while the time
+/// is worse or has moved the same way.
 static void adoptLatency(Finding &F) {
   std::unique_ptr<Finding> ByLatency = std::move(F.ByLatency);
   Comparison &C = ByLatency->Outcome;
-  if (C.Result == Verdict::Inconclusive && F.Outcome.Result == Verdict::Worse)
+  bool IsOpen = C.Result == Verdict::Inconclusive;
+  if (IsOpen &&
+      llvm::is_contained(
+          {Verdict::Worse, verdictFor(C.Change.value_or(0), C.Direction)},
+          F.Outcome.Result))
     return;
+  F.MayBeHostNoise = IsOpen && C.Basis == Method::AssumedNoise;
   double TimeChange = F.Outcome.Change.value_or(0);
   C.Reason = "judged by " + C.MetricName + ", as the " + F.Outcome.MetricName +
              " " + (TimeChange < 0 ? "fell" : "rose") + " by " +
@@ -363,7 +371,8 @@ static void weighDoubt(Finding &F, const Estimate &Change, double Tail) {
   F.CouldMiss = std::max(Most, Change.smallestVisible(Tail));
   // Disturbed runs can double a mean, but not while another agrees with the
   // base.
-  if (Slowdown(Change.change()) >= 1 && Least > 0 && F.AreRunsApart)
+  if (Slowdown(Change.change()) >= 1 && Least > 0 && F.AreRunsApart &&
+      !F.MayBeHostNoise)
     F.Doubt = "is probably over twice as bad, but its runs scatter too widely "
               "to settle that";
 }

@@ -118,11 +118,14 @@ static void takeFigure(const Record &R, const Metric &Wanted,
              : Time && restsOnTime(M) ? Time->Value
                                       : 0;
   // The host sets the pace of these, so they move far more than any floor.
+  const Metric *WithGaps = R.findMetric("time");
+  std::optional<NoiseFloor> Floor = NoiseFloor::find(R.Context);
   if (!llvm::is_contained({"span", "latency", "call_time"}, M.Name))
-    O.Floor = NoiseFloor::find(R.Context);
+    O.Floor = Floor;
+  else if (Floor && WithGaps && M.Value > 0)
+    O.HostShare = M.Name == "call_time" ? 1 : 1 - WithGaps->Value / M.Value;
   // A figure that leaves the gaps out is spared their noise.
-  if (const Metric *WithGaps = R.findMetric("time");
-      O.Floor && WithGaps && O.TimeNs < WithGaps->Value)
+  if (O.Floor && WithGaps && O.TimeNs < WithGaps->Value)
     O.Floor->WaitNs = 0;
   if (const Metric *Clock = R.findMetric("clock");
       Clock && restsOnTime(M) && M.Name != "cycles" && O.Load != "sustained")

@@ -62,6 +62,8 @@ struct Observation {
   double TickNs = 0;
   /// That of TimeNs. Absent if it is unknown, or the host decides the figure.
   std::optional<NoiseFloor> Floor;
+  /// The share of the figure that is the host's time for launching GPU work.
+  double HostShare = 0;
   /// The deviation of its ratio to an interleaved side in another process.
   double PairFloor = 0;
   /// The clock of a rested device, or 0. Under a sustained load the code sets

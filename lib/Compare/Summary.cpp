@@ -80,7 +80,7 @@ void gpubench::summarize(ArrayRef<Finding> Findings, double Threshold,
     Group.BaseCoverage += F.BaseCoverage;
     Group.NewCoverage += F.NewCoverage;
     Group.NumPairs += F.isJudged();
-    if (F.isJudged() && F.Outcome.Change &&
+    if (F.isJudged() && F.Outcome.Change && !F.MayBeHostNoise &&
         (F.IsCandidate || !F.isImplausible())) {
       Pairs.push_back(&F);
       NumHigher += F.Outcome.Direction == Better::Higher;

@@ -176,8 +176,8 @@ def main() -> None:
     scorer.score_operations(held_out=True)
     if not args.held_out:
         scorer.score_operations(held_out=False)
-        scorer.score_live_set("first")
-        scorer.score_live_set("second")
+        for name in "first", "second", "busy-host":
+            scorer.score_live_set(name)
     scorer.score_interleaved("1.002", "worse")
     scorer.score_interleaved("1", "same")
     if not args.no_speed:

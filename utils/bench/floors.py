@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Fits the noise floors of include/gpubench/Record/NoiseFloor.h.
 
-It reads only the odd-numbered runs and h200/gaps, so that the rest can score them.
+It reads only the odd-numbered runs, h200/gaps and h200/latency, so that the rest can
+score them.
 """
 
 from __future__ import annotations
@@ -81,13 +82,13 @@ def fit_card_share(first: dict[str, Case], second: dict[str, Case]) -> float:
     )
 
 
-def fit_gap_share() -> float:
-    """The deviation of the gaps between a case's launches, as a share of them."""
+def fit_gap_share(folder: str, whole: str, part: str) -> float:
+    """The deviation of what lies between two metrics, as a share of that."""
     gaps: dict[str, list[float]] = {}
-    for path in RUNS.glob("h200/gaps/*"):
+    for path in RUNS.glob(f"h200/{folder}/*"):
         for record in map(json.loads, path.read_text().splitlines()):
-            time, busy = (record["metrics"][m]["value"] for m in ("time", "busy_time"))
-            gaps.setdefault(record["name"], []).append(time - busy)
+            longer, shorter = (record["metrics"][m]["value"] for m in (whole, part))
+            gaps.setdefault(record["name"], []).append(longer - shorter)
     return root_of_mean(
         variance(values) / fmean(values) ** 2 for values in gaps.values() if all(values)
     )
@@ -102,7 +103,8 @@ def main() -> None:
         ["Fixed, cupti", f"{fixed_ns:.0f} ns"],
         ["Fixed, events", f"{fit_fixed_ns(read_card(EVENTS_CARD)):.0f} ns"],
         ["Proportional", f"{share:.2%}"],
-        ["Gaps", f"{fit_gap_share():.1%}"],
+        ["Gaps", f"{fit_gap_share('gaps', 'time', 'busy_time'):.1%}"],
+        ["The host", f"{fit_gap_share('latency', 'latency', 'time'):.0%}"],
         ["Between cards", f"{fit_card_share(cards[0], cards[1]):.2%}"],
     ]
     print(markdown_table(["Term", "Fitted"], rows))

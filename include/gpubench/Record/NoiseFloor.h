@@ -37,6 +37,8 @@ inline constexpr NoiseFloor CUPTIFloor{9, 0.0029, 0.0093};
 inline constexpr NoiseFloor EventsFloor{85, 0.0029, 0.0093};
 /// The share of the gaps between queued launches that enters WaitNs.
 inline constexpr double GapShare = 0.037;
+/// The deviation between processes of the host's part in a latency.
+inline constexpr double HostDeviation = 0.36;
 
 } // namespace gpubench
 
