@@ -181,12 +181,13 @@ Estimate gpubench::estimateUnpaired(ArrayRef<RunValue> Base,
 
   Change.Basis =
       Change.HasFloors && !Assumed ? Method::TimerFloor : Method::AssumedNoise;
+  double Least = Assumed.value_or(Criteria::DefaultNoise);
   auto NoiseOf = [&](const RunValue &Run) {
-    return Assumed.value_or(Run.Noise);
+    return std::max(Least, HostDeviation * Run.HostShare);
   };
   for (const RunValue &Run : llvm::concat<const RunValue>(Base, New))
     Change.Noise = std::max(Change.Noise, NoiseOf(Run));
-  Change.IsHostNoise = !Assumed && Change.Noise > Criteria::DefaultNoise;
+  Change.IsHostNoise = Change.Noise > Least;
   Uncertainty Model =
       Change.Basis == Method::TimerFloor
           ? Floor

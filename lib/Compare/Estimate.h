@@ -38,7 +38,7 @@ struct Estimate {
   bool HasFloors = false;
   /// Under Method::AssumedNoise, the largest deviation assumed of a run.
   double Noise = 0;
-  /// Whether that is the host's, and so wider than the default.
+  /// Whether that is the host's, and so wider than --noise.
   bool IsHostNoise = false;
   /// The part of Error that is there because the sides ran on different cards.
   double CardError = 0;

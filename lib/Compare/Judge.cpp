@@ -54,7 +54,10 @@ static SideFigures describeSide(const RunList &Runs,
 }
 
 static bool liesAbove(ArrayRef<RunValue> High, ArrayRef<RunValue> Low) {
-  constexpr double Margin = 1.15;
+  // A busy host can take four times as long.
+  double Margin = 1.15;
+  for (const RunValue &Run : llvm::concat<const RunValue>(High, Low))
+    Margin = std::max(Margin, 1 + 3 * Run.HostShare);
   return std::ranges::min(High, {}, &RunValue::Value).Value >
          Margin * std::ranges::max(Low, {}, &RunValue::Value).Value;
 }
@@ -257,10 +260,9 @@ Finding gpubench::examine(const PairedCase &Case, const Criteria &Judging,
       return F;
   }
   F.HasLatency = true;
-  // --noise describes the time, and the host is seldom that quiet.
+  // --noise describes the time, and the host is never that quiet.
   Criteria ForHost = Judging;
-  if (Judging.Noise < HostDeviation)
-    ForHost.Noise.reset();
+  ForHost.Noise = std::max(Judging.Noise.value_or(0), Criteria::DefaultNoise);
   Finding ByLatency = examineFigure(Latencies, ForHost, std::nullopt);
   if (ByLatency.Evidence && hidesChange(F.Outcome, ByLatency.Outcome))
     F.ByLatency = std::make_unique<Finding>(std::move(ByLatency));
@@ -289,15 +291,15 @@ static std::string explainDoubt(const Estimate &Evidence, double Threshold,
   if (2 * Evidence.ProcessError > Evidence.Error)
     return Reason + ", as each side has its own process; more runs narrow "
                     "that (--runs)";
-  if (Evidence.IsHostNoise)
-    return Reason + ", as the host's speed differs between processes; measure "
-                    "3 runs a side, or interleave the sides";
   if (Evidence.Basis == Method::AssumedNoise) {
     // Beyond this, the assumption is under half of the variance.
     if (Evidence.Error > 2 * Evidence.Noise)
       return Reason +
              ", as the measurements scatter widely; take more samples, "
              "measure 3 runs a side, or interleave the sides";
+    if (Evidence.IsHostNoise)
+      return Reason + ", as the host's speed differs between processes; "
+                      "measure 3 runs a side, or interleave the sides";
     return Reason + " if runs differ by the " + formatPercent(Evidence.Noise) +
            " that is assumed; measure 3 runs a side, interleave the sides, or "
            "give --noise";
@@ -346,7 +348,6 @@ static void adoptLatency(Finding &F) {
           {Verdict::Worse, verdictFor(C.Change.value_or(0), C.Direction)},
           F.Outcome.Result))
     return;
-  F.MayBeHostNoise = IsOpen && C.Basis == Method::AssumedNoise;
   double TimeChange = F.Outcome.Change.value_or(0);
   C.Reason = "judged by " + C.MetricName + ", as the " + F.Outcome.MetricName +
              " " + (TimeChange < 0 ? "fell" : "rose") + " by " +
@@ -355,8 +356,13 @@ static void adoptLatency(Finding &F) {
              (C.Reason.empty() ? "" : "; " + C.Reason);
   C.Series = std::move(F.Outcome.Series);
   C.Steps = std::move(F.Outcome.Steps);
+  if (IsOpen) {
+    F.Outcome.Result = Verdict::Inconclusive;
+    F.ByTime = std::make_unique<Finding>(F.Outcome, F.Evidence);
+  }
   F.Outcome = std::move(C);
   F.Evidence = ByLatency->Evidence;
+  F.AreRunsApart = ByLatency->AreRunsApart;
 }
 
 /// Notes what the inconclusive case \p F leaves open. \p Tail is the level that
@@ -371,8 +377,7 @@ static void weighDoubt(Finding &F, const Estimate &Change, double Tail) {
   F.CouldMiss = std::max(Most, Change.smallestVisible(Tail));
   // Disturbed runs can double a mean, but not while another agrees with the
   // base.
-  if (Slowdown(Change.change()) >= 1 && Least > 0 && F.AreRunsApart &&
-      !F.MayBeHostNoise)
+  if (Slowdown(Change.change()) >= 1 && Least > 0 && F.AreRunsApart)
     F.Doubt = "is probably over twice as bad, but its runs scatter too widely "
               "to settle that";
 }

@@ -37,9 +37,9 @@ struct Finding {
   bool HasLatency = false;
   /// The same case by its latency, if that shows a change which its time hides.
   std::unique_ptr<Finding> ByLatency;
-  /// Whether it was judged by a latency that a busy host could explain. That
-  /// was picked for its size, so it is no evidence for a summary or a gate.
-  bool MayBeHostNoise = false;
+  /// The same case by its time, if its verdict by latency is open. That latency
+  /// was picked for its size, so it would bias a summary.
+  std::unique_ptr<Finding> ByTime;
 
   /// Whether it counts among the pairs that were judged.
   bool isJudged() const {

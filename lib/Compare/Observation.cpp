@@ -122,7 +122,8 @@ static void takeFigure(const Record &R, const Metric &Wanted,
   std::optional<NoiseFloor> Floor = NoiseFloor::find(R.Context);
   if (!llvm::is_contained({"span", "latency", "call_time"}, M.Name))
     O.Floor = Floor;
-  else if (Floor && WithGaps && M.Value > 0)
+  else if (Floor && WithGaps && M.Value > 0 &&
+           !(Judging.Noise && Judging.MetricName == M.Name))
     O.HostShare = M.Name == "call_time" ? 1 : 1 - WithGaps->Value / M.Value;
   // A figure that leaves the gaps out is spared their noise.
   if (O.Floor && WithGaps && O.TimeNs < WithGaps->Value)

@@ -63,6 +63,7 @@ struct Observation {
   /// That of TimeNs. Absent if it is unknown, or the host decides the figure.
   std::optional<NoiseFloor> Floor;
   /// The share of the figure that is the host's time for launching GPU work.
+  /// It is 0 if --noise has been given for this very figure.
   double HostShare = 0;
   /// The deviation of its ratio to an interleaved side in another process.
   double PairFloor = 0;

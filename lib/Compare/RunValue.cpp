@@ -68,7 +68,7 @@ RunValue gpubench::evaluateRun(const Observation &O,
     All.emplace(M.Samples);
   RunValue Run{.Value = Statistic && All ? Statistic->of(*All) : M.Value,
                .ClockEffect = std::log(O.ClockHz) * (M.Unit == "ns" ? -1 : 1)};
-  Run.Noise = std::max(Run.Noise, HostDeviation * O.HostShare);
+  Run.HostShare = O.HostShare;
   if (Run.Value <= 0)
     return Run;
   Run.Within =

@@ -25,8 +25,8 @@ struct RunValue {
   std::optional<Uncertainty> Within;
   /// The deviation between runs that was measured for its timer, or 0.
   double Floor = 0;
-  /// The deviation between runs that is assumed without a floor or --noise.
-  double Noise = Criteria::DefaultNoise;
+  /// As in its Observation.
+  double HostShare = 0;
   double Tick = 0;
   /// The card that it ran on, or empty, and the deviation between such cards.
   StringRef Card;

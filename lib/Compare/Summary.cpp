@@ -80,9 +80,9 @@ void gpubench::summarize(ArrayRef<Finding> Findings, double Threshold,
     Group.BaseCoverage += F.BaseCoverage;
     Group.NewCoverage += F.NewCoverage;
     Group.NumPairs += F.isJudged();
-    if (F.isJudged() && F.Outcome.Change && !F.MayBeHostNoise &&
+    if (F.isJudged() && F.Outcome.Change &&
         (F.IsCandidate || !F.isImplausible())) {
-      Pairs.push_back(&F);
+      Pairs.push_back(F.ByTime ? F.ByTime.get() : &F);
       NumHigher += F.Outcome.Direction == Better::Higher;
     }
   }
