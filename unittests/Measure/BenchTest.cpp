@@ -15,7 +15,9 @@
 #include "gpubench/Backend/Host.h"
 #include "gpubench/Measure/KernelHarness.h"
 #include "gpubench/Record/CaseError.h"
+#include <cstring>
 #include <map>
+#include <set>
 
 using namespace gpubench;
 using testing::StartsWith;
@@ -44,6 +46,7 @@ public:
   std::map<std::string, Body> Kernels;
   std::vector<TimerKind> BrokenTimers;
   std::function<double()> CallNs = ScriptedTimer().CallNs;
+  uint64_t MostBytes = UINT64_MAX;
 
   const DeviceInfo &info() const override { return Info; }
   Error open() override { return Host->open(); }
@@ -63,6 +66,8 @@ public:
     return std::make_unique<LambdaKernel>(Kernels.at(Code.Symbol));
   }
   Expected<DeviceMemory> allocate(uint64_t Bytes) override {
+    if (Bytes > MostBytes)
+      return makeError("out of memory");
     return Host->allocate(Bytes);
   }
   Expected<SharedMemory> share(uint64_t Bytes) override {
@@ -250,14 +255,40 @@ TEST_F(BenchTest, RestoresAnInOutBufferBeforeEveryLaunch) {
 }
 
 TEST_F(BenchTest, InterleavedTwinsShareTheirBuffers) {
-  std::map<int *, int> Launches;
+  std::map<std::string, std::set<int *>> Addresses;
+  for (const char *Name : {"kernel", "twin"})
+    Dev.Kernels[Name] = [&, Name](const int *In, int *Out) {
+      Addresses[Name].insert(Out);
+      copyAll(In, Out);
+    };
+  addReference();
+  CompiledCase Twin = Copy;
+  Twin.Kernel.Symbol = "twin";
+  EXPECT_EQ(unwrap(unwrap(create())->measure({Copy, Twin})).size(), 2u);
+  EXPECT_EQ(Addresses["kernel"], Addresses["twin"]);
+  // Their own memory, and each site.
+  EXPECT_EQ(Addresses["twin"].size(), 1u + 16);
+}
+
+TEST_F(BenchTest, AnOutputMayHoldAnAddress) {
+  Dev.Kernels["kernel"] =
+      Dev.Kernels["reference"] = [](const int *In, int *Out) {
+        copyAll(In, Out);
+        std::memcpy(Out, static_cast<void *>(&In), sizeof(In));
+      };
+  addReference();
+  EXPECT_EQ(fault(), "");
+}
+
+TEST_F(BenchTest, BuffersStayIfTheFlushWouldHaveNoRoom) {
+  Dev.MostBytes = evictionBytes(Dev.info()) - 1;
+  std::set<int *> Addresses;
   Dev.Kernels["kernel"] = [&](const int *In, int *Out) {
-    ++Launches[Out];
+    Addresses.insert(Out);
     copyAll(In, Out);
   };
-  addReference();
-  EXPECT_EQ(unwrap(unwrap(create())->measure({Copy, Copy})).size(), 2u);
-  EXPECT_EQ(Launches.size(), 1u);
+  EXPECT_EQ(fault(), "");
+  EXPECT_EQ(Addresses.size(), 1u);
 }
 
 namespace {
