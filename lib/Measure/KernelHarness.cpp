@@ -42,6 +42,7 @@ public:
 private:
   Error findBuffers();
   bool mayTour() const;
+  Expected<bool> isRightOn(Tour &Trial);
   Error planTour();
   auto earlierSides() const { return ArrayRef(Sides).take_front(Index); }
 
@@ -97,6 +98,22 @@ bool KernelHarness::KernelTarget::mayTour() const {
          });
 }
 
+/// Checks one launch at the first site, and brings the buffers back.
+Expected<bool> KernelHarness::KernelTarget::isRightOn(Tour &Trial) {
+  if (Error E = Trial.visit(0))
+    return E;
+  if (Error E = Kernel->follow())
+    return E;
+  bool IsRight = false;
+  if (Error E = Checks->isStillRight().moveInto(IsRight))
+    return E;
+  if (Error E = Trial.end())
+    return E;
+  if (Error E = Kernel->follow())
+    return E;
+  return IsRight;
+}
+
 /// Gives all sides one tour, unless some side is wrong at another address. It
 /// is if it keeps its pointers, or writes them out.
 Error KernelHarness::KernelTarget::planTour() {
@@ -105,21 +122,14 @@ Error KernelHarness::KernelTarget::planTour() {
     if (!Side->Twin)
       Spaces.push_back(Side->Space.get());
   std::shared_ptr<Tour> Planned = Tour::plan(Owner.Dev, Spaces);
-  bool MayMove = Planned != nullptr;
-  for (const auto &Side : Sides) {
-    if (!MayMove)
-      break;
+  if (!Planned)
+    return Error::success();
+  for (const auto &Side : Sides)
+    if (Expected<bool> IsRight = Side->isRightOn(*Planned);
+        !IsRight || !*IsRight)
+      return IsRight.takeError();
+  for (const auto &Side : Sides)
     Side->Sites = Planned;
-    if (Error E = Side->reset())
-      return E;
-    if (Error E = Side->Checks->isStillRight().moveInto(MayMove))
-      return E;
-    if (Error E = Side->endSampling())
-      return E;
-  }
-  if (!MayMove)
-    for (const auto &Side : Sides)
-      Side->Sites.reset();
   return Error::success();
 }
 
@@ -182,10 +192,12 @@ Error KernelHarness::KernelTarget::beginSampling() {
 }
 
 Error KernelHarness::KernelTarget::reset() {
-  if (Error E = Sites ? Sites->visit(NumResets++) : Error::success())
-    return E;
-  if (Error E = Kernel->follow())
-    return E;
+  if (Sites) {
+    if (Error E = Sites->visit(NumResets++))
+      return E;
+    if (Error E = Kernel->follow())
+      return E;
+  }
   return Space->restore();
 }
 
