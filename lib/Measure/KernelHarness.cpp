@@ -163,7 +163,7 @@ TargetTraits KernelHarness::KernelTarget::traits() {
   for (const Workspace::Buffer &B : Space->buffers()) {
     TotalBytes += B.Arg.sizeBytes();
     WrittenBytes += B.Arg.Use == Role::In ? 0 : B.Arg.sizeBytes();
-    if (B.Arg.Use == Role::In || B.Arg.Use == Role::InOut)
+    if (isInput(B.Arg))
       Inputs.push_back(B.Arg.Type);
   }
   return {.Done = {Case.Bytes, Case.Flops, TotalBytes, WrittenBytes,

@@ -26,8 +26,7 @@ static bool isWorthListing(const Record &R, const Diagnosis &Why) {
 
 /// Whether \p R could have had counters, and none were asked for.
 static bool lacksCounters(const Record &R) {
-  const Scalar *Backend = R.Context.find("backend");
-  return Backend && *Backend == "cuda" &&
+  return R.Context.text("backend") == "cuda" &&
          llvm::none_of(CountedFigures,
                        [&](const Figure *F) { return F->of(R).has_value(); }) &&
          !R.hasWarning("counters-unavailable");
