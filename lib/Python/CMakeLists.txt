@@ -1,6 +1,7 @@
 gpubench_add_library(Python
   Callee.cpp
   Child.cpp
+  Confirmation.cpp
   Examiner.cpp
   Gauge.cpp
   Guest.cpp

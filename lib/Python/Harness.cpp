@@ -11,6 +11,7 @@
 
 #include "gpubench/Python/Harness.h"
 #include "Side.h"
+#include "gpubench/Python/Confirmation.h"
 #include "gpubench/Support/Error.h"
 
 using namespace gpubench;
@@ -261,12 +262,18 @@ Expected<std::vector<Record>> Harness::sample(const Screening &Search) {
 Expected<std::vector<Record>>
 Harness::measure(const protocol::Measure &Request) {
   TimeoutSeconds = Request.TimeoutSeconds;
-  Error E = startGroup(Request.Group);
-  Expected<std::vector<Record>> Records =
-      E ? std::move(E)
-        : sample(Request.Search.value_or(Screening{.IsFinal = true}));
-  endGroup();
-  return Records;
+  return measureAndConfirm([&](bool IsRepeat) {
+    if (IsRepeat) {
+      Guests->keepOnly({});
+      Family.clear();
+    }
+    Error E = startGroup(Request.Group);
+    Expected<std::vector<Record>> Records =
+        E ? std::move(E)
+          : sample(Request.Search.value_or(Screening{.IsFinal = true}));
+    endGroup();
+    return Records;
+  });
 }
 
 std::unique_ptr<RemoteHarness> python::createHarness(WorkerPlace Place) {

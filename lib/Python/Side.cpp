@@ -6,6 +6,7 @@
 
 #include "Side.h"
 #include "Examiner.h"
+#include "gpubench/Python/Confirmation.h"
 #include "gpubench/Sampling/Explanation.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -282,22 +283,6 @@ Expected<std::string> Side::compareOutputs() {
       {"outputs-differ",
        "its outputs are not those of the first side: " + Cause.Message});
   return "";
-}
-
-/// Interleaving cancels what the machine does to both sides, but not where a
-/// process has put its code and data.
-static double findPairFloor(const Record &R) {
-  // Calls that are bound by the host's memory scatter by this, and others less.
-  constexpr double HostShare = 0.03;
-  // Where its buffers lie moves a kernel of some microseconds by about this,
-  // which the floor of a kernel with the same buffers in each run leaves out.
-  constexpr double PlacementNs = 64;
-  std::optional<NoiseFloor> Floor = NoiseFloor::find(R.Context);
-  const Metric *Time = R.findMetric(quantity::Time.Name);
-  if (!Floor || !Time)
-    return HostShare;
-  double FixedNs = std::hypot(Floor->FixedNs, Floor->WaitNs, PlacementNs);
-  return std::sqrt(2) * std::hypot(FixedNs / Time->Value, Floor->Share);
 }
 
 void Side::annotate(Record &R) const {

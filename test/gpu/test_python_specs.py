@@ -14,10 +14,12 @@ from harness import (
     ROOT,
     TOOL,
     TestCase,
+    compare,
     median_ns,
     needs_toolkit,
     private_environment,
     run,
+    write_file,
 )
 
 PYTHON = f"--python={sys.executable}"
@@ -89,6 +91,18 @@ class PythonSpecs(TestCase):
         self.assert_ok(before)
         self.assert_failed(faulting, "crash", "(?i)illegal")
         self.assert_ok(after)
+
+    @needs("torch")
+    def test_one_slow_process_is_no_change(self):
+        spec = INPUTS / "spec-slow-process.py"
+        twin = write_file(".py", spec.read_bytes())
+        for arguments in (spec, f"--against={twin}"), (f"--task={spec}", twin):
+            with self.subTest(arguments):
+                result = run(*arguments, PYTHON, SLOW_TOKEN=write_file("", b""))
+                self.assert_all_ok(result, 2)
+                self.assertEqual(result.records[1]["context"]["pair_attempts"], 3)
+                (comparison,) = compare("--threshold=10%", stdin=result.stdout)
+                self.assertEqual(comparison["verdict"], "same")
 
     @needs("torch", "triton")
     def test_tuning_picks_the_fastest_right_configuration(self):

@@ -1,0 +1,38 @@
+//===- Confirmation.h - Differences that a process may cause ----*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Interleaving cancels what the machine does to both sides, but not what lasts
+/// for the life of one side's process. That is usually small, and a record's
+/// "pair_floor" allows for it. But about one process in a hundred runs a heavy
+/// operation much slower than the others do, which only another process shows.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef GPUBENCH_PYTHON_CONFIRMATION_H
+#define GPUBENCH_PYTHON_CONFIRMATION_H
+
+#include "gpubench/Record/Record.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace gpubench::python {
+
+/// The usual deviation that separate processes add to the ratio of \p Side's
+/// time and another's.
+double findPairFloor(const Record &Side);
+
+/// Measures a group. If it \p IsRepeat, each side must get a new process.
+using MeasureGroup =
+    llvm::function_ref<Expected<std::vector<Record>>(bool IsRepeat)>;
+
+/// Calls \p Measure, and up to twice more if one process could have caused a
+/// difference between the sides. Gives the records of the most typical attempt,
+/// or of one in which a side failed.
+Expected<std::vector<Record>> measureAndConfirm(MeasureGroup Measure);
+
+} // namespace gpubench::python
+
+#endif // GPUBENCH_PYTHON_CONFIRMATION_H

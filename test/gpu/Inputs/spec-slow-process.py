@@ -1,0 +1,29 @@
+"""gpubench {"entry": "double", "args": "make", "reference": {"entry": "right"}}"""
+
+import functools
+import os
+
+import torch
+
+
+@functools.cache
+def is_first():
+    """True in the one process that finds the file."""
+    try:
+        os.remove(os.environ["SLOW_TOKEN"])
+    except FileNotFoundError:
+        return False
+    return True
+
+
+def make():
+    return (torch.rand(4096, device="cuda"),)
+
+
+def right(x, cycles=4_000_000):
+    torch.cuda._sleep(cycles)
+    return 2 * x
+
+
+def double(x):
+    return right(x, 5_000_000) if is_first() else right(x)

@@ -1,0 +1,4 @@
+gpubench_add_unittest(PythonTests
+  ConfirmationTest.cpp
+  DEPENDS Python
+  )
