@@ -7,13 +7,9 @@
 #include "gpubench/Python/Confirmation.h"
 #include "gpubench/Record/NoiseFloor.h"
 #include "gpubench/Sampling/Sample.h"
-#include <numbers>
 
 using namespace gpubench;
 using namespace gpubench::python;
-
-/// In deviations. No test calls a smaller difference a change.
-static constexpr double Reach = 2;
 
 double python::findPairFloor(const Record &Side) {
   // Calls that are bound by the host's memory scatter by this, and others less.
@@ -29,62 +25,54 @@ double python::findPairFloor(const Record &Side) {
   return std::sqrt(2) * std::hypot(FixedNs / Time->Value, Floor->Share);
 }
 
-namespace {
-/// One measurement of a group whose sides all worked, in separate processes.
-struct Attempt {
-  std::vector<Record> Records;
-  std::vector<double> TimesNs;
-  /// The widest "pair_floor".
-  double Floor = 0;
-};
-} // namespace
+/// The sides' records from one interleaved measurement.
+using Attempt = std::vector<Record>;
 
-/// Takes \p Records, unless they make no attempt.
-static std::optional<Attempt> takeAttempt(std::vector<Record> &Records) {
-  Attempt Result;
-  for (const Record &Side : Records) {
-    const Metric *Time = Side.findMetric(quantity::Time.Name);
-    if (Side.State != Status::Ok || !Time || Time->Value <= 0 ||
-        !Side.Context.find("pair_floor"))
-      return std::nullopt;
-    Result.TimesNs.push_back(Time->Value);
-    Result.Floor = std::max(Result.Floor, findPairFloor(Side));
-  }
-  Result.Records = std::move(Records);
-  return Result;
+/// 0 unless it worked, beside a side in another process.
+static double findTimeNs(const Record &Side) {
+  const Metric *Time = Side.findMetric(quantity::Time.Name);
+  return Side.State == Status::Ok && Time && Side.Context.find("pair_floor")
+             ? Time->Value
+             : 0;
 }
 
-static bool isInDoubt(const Attempt &First) {
+/// The logarithm of the largest ratio that separate processes usually explain.
+static double findReach(const Attempt &Sides) {
+  // No test calls fewer deviations a change.
+  constexpr double Deviations = 2;
+  double Floor = 0;
+  for (const Record &Side : Sides)
+    Floor = std::max(Floor, findPairFloor(Side));
+  return Deviations * Floor;
+}
+
+static bool isInDoubt(const Attempt &Sides) {
   // The slowest process that has been seen took 1.3 times as long as its twin.
   constexpr double MostFactor = 1.5;
   // Such outliers have been seen only in calls of milliseconds, and starting
   // again would take far longer than measuring a short call does.
   constexpr double LeastNs = 1e6;
-  double LeastFactor = std::exp(Reach * First.Floor);
-  return llvm::any_of(First.TimesNs, [&](double Slow) {
-    return Slow >= LeastNs && llvm::any_of(First.TimesNs, [&](double Fast) {
+  double LeastFactor = std::exp(findReach(Sides));
+  auto TimesNs = llvm::map_range(Sides, findTimeNs);
+  return llvm::any_of(TimesNs, [&](double Slow) {
+    return Slow >= LeastNs && llvm::any_of(TimesNs, [&](double Fast) {
              return Slow > LeastFactor * Fast && Slow < MostFactor * Fast;
            });
   });
 }
 
-/// The most by which the logarithm of the ratio of two sides differs.
+/// The most by which the logarithm of the ratio of two sides differs. It is
+/// symmetric to the last bit, so that the first of two attempts wins their tie.
 static double findGap(const Attempt &A, const Attempt &B) {
   SmallVector<double> Shifts;
-  for (auto [Before, After] : llvm::zip_equal(A.TimesNs, B.TimesNs))
-    Shifts.push_back(std::log(After / Before));
+  for (auto [Before, After] : llvm::zip_equal(A, B))
+    Shifts.push_back(std::log(findTimeNs(After)) -
+                     std::log(findTimeNs(Before)));
   return *llvm::max_element(Shifts) - *llvm::min_element(Shifts);
 }
 
-static bool needsAnother(ArrayRef<Attempt> All) {
-  if (All.size() == 1)
-    return isInDoubt(All[0]);
-  return All.size() == 2 &&
-         findGap(All[0], All[1]) > Reach * std::numbers::sqrt2 * All[0].Floor;
-}
-
 /// Samples pair only within an attempt, so one attempt is kept whole.
-static std::vector<Record> keepTypical(MutableArrayRef<Attempt> All) {
+static Attempt keepTypical(MutableArrayRef<Attempt> All) {
   auto FindGaps = [&](const Attempt &From) {
     SmallVector<double> Gaps;
     for (const Attempt &To : All)
@@ -96,23 +84,42 @@ static std::vector<Record> keepTypical(MutableArrayRef<Attempt> All) {
     return *llvm::max_element(FindGaps(A));
   });
   // It is known no better than the nearest other attempt bears it out.
-  double Gap = *llvm::min_element(FindGaps(Typical));
-  for (Record &Side : Typical.Records) {
-    Side.Context.set("pair_floor", std::max(findPairFloor(Side), Gap));
+  double Deviation = *llvm::min_element(FindGaps(Typical)) / std::sqrt(2);
+  for (Record &Side : Typical) {
+    Side.Context.set("pair_floor", std::max(findPairFloor(Side), Deviation));
     Side.Context.set("pair_attempts", static_cast<int64_t>(All.size()));
   }
-  return std::move(Typical.Records);
+  return std::move(Typical);
 }
 
-Expected<std::vector<Record>> python::measureAndConfirm(MeasureGroup Measure) {
+static Expected<Attempt> repeat(Attempt First, ArrayRef<size_t> Sides,
+                                Remeasure Again) {
   std::vector<Attempt> All;
+  All.push_back(std::move(First));
   do {
-    Expected<std::vector<Record>> Records = Measure(!All.empty());
-    std::optional<Attempt> Latest =
-        Records ? takeAttempt(*Records) : std::nullopt;
-    if (!Latest)
-      return Records;
+    Expected<Attempt> Latest = Again(Sides);
+    if (!Latest || llvm::is_contained(llvm::map_range(*Latest, findTimeNs), 0))
+      return Latest;
     All.push_back(std::move(*Latest));
-  } while (needsAnother(All));
-  return All.size() == 1 ? std::move(All[0].Records) : keepTypical(All);
+  } while (All.size() == 2 && findGap(All[0], All[1]) > findReach(All[0]));
+  return keepTypical(All);
+}
+
+Error python::confirmDifferences(MutableArrayRef<Record> Records,
+                                 Remeasure Again) {
+  SmallVector<size_t> Working;
+  Attempt First;
+  for (auto [Index, Side] : llvm::enumerate(Records))
+    if (findTimeNs(Side) > 0) {
+      Working.push_back(Index);
+      First.push_back(Side);
+    }
+  if (!isInDoubt(First))
+    return Error::success();
+  Expected<Attempt> Kept = repeat(std::move(First), Working, Again);
+  if (!Kept)
+    return Kept.takeError();
+  for (auto [Index, Side] : llvm::zip_equal(Working, *Kept))
+    Records[Index] = std::move(Side);
+  return Error::success();
 }

@@ -38,6 +38,9 @@ private:
   Expected<std::unique_ptr<Timer>> createTimer(TimerKind Kind, bool OnGPU);
   Error prepare(Side &Next);
   Expected<std::vector<Record>> sample(const Screening &Search);
+  Expected<std::vector<Record>> measureGroup(ArrayRef<CompiledCase> Group,
+                                             const Screening &Search);
+  void startAfresh();
 
   WorkerPlace Place;
   std::optional<double> TimeoutSeconds;
@@ -260,20 +263,37 @@ Expected<std::vector<Record>> Harness::sample(const Screening &Search) {
 }
 
 Expected<std::vector<Record>>
+Harness::measureGroup(ArrayRef<CompiledCase> Group, const Screening &Search) {
+  Error E = startGroup(Group);
+  Expected<std::vector<Record>> Records = E ? std::move(E) : sample(Search);
+  endGroup();
+  return Records;
+}
+
+/// The next group then has new processes, and warms up as the first did.
+void Harness::startAfresh() {
+  Guests->keepOnly({});
+  Family.clear();
+  for (std::optional<Bench> &Each : Benches)
+    Each.reset();
+}
+
+Expected<std::vector<Record>>
 Harness::measure(const protocol::Measure &Request) {
   TimeoutSeconds = Request.TimeoutSeconds;
-  return measureAndConfirm([&](bool IsRepeat) {
-    if (IsRepeat) {
-      Guests->keepOnly({});
-      Family.clear();
-    }
-    Error E = startGroup(Request.Group);
-    Expected<std::vector<Record>> Records =
-        E ? std::move(E)
-          : sample(Request.Search.value_or(Screening{.IsFinal = true}));
-    endGroup();
+  Screening Search = Request.Search.value_or(Screening{.IsFinal = true});
+  Expected<std::vector<Record>> Records = measureGroup(Request.Group, Search);
+  if (!Records)
     return Records;
-  });
+  if (Error E = confirmDifferences(*Records, [&](ArrayRef<size_t> Indices) {
+        std::vector<CompiledCase> Group;
+        for (size_t Index : Indices)
+          Group.push_back(Request.Group[Index]);
+        startAfresh();
+        return measureGroup(Group, Search);
+      }))
+    return E;
+  return Records;
 }
 
 std::unique_ptr<RemoteHarness> python::createHarness(WorkerPlace Place) {

@@ -30,19 +30,22 @@ Record makeSide(double Ms) {
 
 /// Expects exactly the attempts of \p Script to be made.
 std::vector<Record> confirm(const std::vector<TimesMs> &Script) {
-  size_t NumMade = 0;
-  std::vector<Record> Kept = unwrap(
-      measureAndConfirm([&](bool IsRepeat) -> Expected<std::vector<Record>> {
-        EXPECT_EQ(IsRepeat, NumMade > 0);
-        if (NumMade == Script.size())
-          return makeError("one attempt too many");
-        std::vector<Record> Sides;
-        for (double Ms : Script[NumMade++])
-          Sides.push_back(makeSide(Ms));
-        return Sides;
-      }));
+  std::vector<Record> Records;
+  for (double Ms : Script.front())
+    Records.push_back(makeSide(Ms));
+  size_t NumMade = 1;
+  auto Again = [&](ArrayRef<size_t> Indices) -> Expected<std::vector<Record>> {
+    if (NumMade == Script.size())
+      return makeError("one attempt too many");
+    std::vector<Record> Sides;
+    for (size_t Index : Indices)
+      Sides.push_back(makeSide(Script[NumMade][Index]));
+    ++NumMade;
+    return Sides;
+  };
+  EXPECT_EQ(errorText(confirmDifferences(Records, Again)), "");
   EXPECT_EQ(NumMade, Script.size());
-  return Kept;
+  return Records;
 }
 
 TimesMs timesOf(ArrayRef<Record> Sides) {
@@ -80,6 +83,19 @@ TEST(Confirmation, KeepsAChangeThatRepeats) {
   EXPECT_NEAR(floorOf(Kept), 0.0041, 0.0001);
 }
 
+TEST(Confirmation, KeepsTheFirstOfTwoThatAgree) {
+  for (int Step = 0; Step != 50; ++Step) {
+    double Ms = 2.1 + 0.007 * Step;
+    EXPECT_THAT(timesOf(confirm({{2, Ms}, {3, 1.501 * Ms}})),
+                ElementsAre(2, testing::DoubleEq(Ms)));
+  }
+}
+
+TEST(Confirmation, TakesNoChangeForADisagreement) {
+  EXPECT_THAT(timesOf(confirm({{10, 10.09}, {10, 10}, {10, 9.99}})),
+              ElementsAre(10, 10));
+}
+
 TEST(Confirmation, KeepsAChangeThatASlowProcessHides) {
   EXPECT_THAT(timesOf(confirm({{2, 2.6}, {2.6, 2.6}, {2, 2.59}})),
               ElementsAre(2, 2.59));
@@ -88,7 +104,7 @@ TEST(Confirmation, KeepsAChangeThatASlowProcessHides) {
 TEST(Confirmation, WidensTheFloorIfNoAttemptsAgree) {
   auto Kept = confirm({{10, 11}, {10, 9.9}, {10, 10.3}});
   EXPECT_THAT(timesOf(Kept), ElementsAre(10, 10.3));
-  EXPECT_NEAR(floorOf(Kept), 0.0396, 0.0001);
+  EXPECT_NEAR(floorOf(Kept), 0.028, 0.0001);
 }
 
 TEST(Confirmation, LooksAtEverySide) {
@@ -96,9 +112,14 @@ TEST(Confirmation, LooksAtEverySide) {
               ElementsAre(2, 8, 8));
 }
 
+TEST(Confirmation, KeepsAFailureAndConfirmsTheRest) {
+  EXPECT_THAT(timesOf(confirm({{0, 5, 6}, {5, 5, 5}, {5, 5, 4.99}})),
+              ElementsAre(0, 5, 5));
+}
+
 TEST(Confirmation, MeasuresOnceIfNothingIsInDoubt) {
   for (const TimesMs &Only :
-       {TimesMs{5, 5.03}, {5, 8}, {0.5, 0.6}, {5, 6, 0}, {5}}) {
+       {TimesMs{5, 5.03}, {5, 8}, {0.5, 0.6}, {5, 0}, {0}}) {
     auto Kept = confirm({Only});
     EXPECT_EQ(timesOf(Kept), Only);
     EXPECT_EQ(attemptsOf(Kept), "");

@@ -24,14 +24,14 @@ namespace gpubench::python {
 /// time and another's.
 double findPairFloor(const Record &Side);
 
-/// Measures a group. If it \p IsRepeat, each side must get a new process.
-using MeasureGroup =
-    llvm::function_ref<Expected<std::vector<Record>>(bool IsRepeat)>;
+/// Measures the sides of these indices again, interleaved, in new processes.
+using Remeasure =
+    llvm::function_ref<Expected<std::vector<Record>>(ArrayRef<size_t> Sides)>;
 
-/// Calls \p Measure, and up to twice more if one process could have caused a
-/// difference between the sides. Gives the records of the most typical attempt,
-/// or of one in which a side failed.
-Expected<std::vector<Record>> measureAndConfirm(MeasureGroup Measure);
+/// If one process could have caused a difference between those of \p Records
+/// that worked, measures those once or twice more. They are then replaced by
+/// the records of the most typical attempt, or of one in which a side failed.
+Error confirmDifferences(MutableArrayRef<Record> Records, Remeasure Again);
 
 } // namespace gpubench::python
 
