@@ -7,6 +7,7 @@
 #include "gpubench/Python/Confirmation.h"
 #include "gpubench/Record/NoiseFloor.h"
 #include "gpubench/Sampling/Sample.h"
+#include <cmath>
 
 using namespace gpubench;
 using namespace gpubench::python;

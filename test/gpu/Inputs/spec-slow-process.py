@@ -2,6 +2,7 @@
 
 import functools
 import os
+from pathlib import Path
 
 import torch
 
@@ -10,7 +11,7 @@ import torch
 def is_first():
     """True in the one process that finds the file."""
     try:
-        os.remove(os.environ["SLOW_TOKEN"])
+        Path(os.environ["SLOW_TOKEN"]).unlink()
     except FileNotFoundError:
         return False
     return True
