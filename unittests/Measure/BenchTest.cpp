@@ -168,9 +168,9 @@ TEST_F(BenchTest, OneLuckyControlConvictsNoKernel) {
 
 TEST_F(BenchTest, PrefersTheTruestTimerAndAColdCache) {
   Record R = measure();
-  EXPECT_EQ(contextOf(R, "timer"), "cupti");
-  EXPECT_EQ(contextOf(R, "cache"), "cold");
-  EXPECT_EQ(contextOf(R, "verified"), "self");
+  EXPECT_EQ(R.Context.text("timer"), "cupti");
+  EXPECT_EQ(R.Context.text("cache"), "cold");
+  EXPECT_EQ(R.Context.text("verified"), "self");
   EXPECT_EQ(warningsOf(R), "");
 }
 
@@ -178,7 +178,7 @@ TEST_F(BenchTest, PrefersTheTruestTimerAndAColdCache) {
 TEST_F(BenchTest, WarnsWhenItFallsBackToAnotherTimer) {
   Dev.BrokenTimers = {TimerKind::CUPTI};
   Record R = measure();
-  EXPECT_EQ(contextOf(R, "timer"), "events");
+  EXPECT_EQ(R.Context.text("timer"), "events");
   EXPECT_EQ(warningsOf(R),
             "timer-fallback: times include the overhead of timer 'events', as "
             "timer 'cupti' does not work: it is in use\n");
@@ -227,7 +227,7 @@ TEST_F(BenchTest, CatchesAKernelThatReplaysItsFirstOutput) {
 TEST_F(BenchTest, AReferenceOnTheHostSeesTheSameInputs) {
   addReference(BackendKind::Host);
   Host.Kernels.insert(Dev.Kernels.extract("reference"));
-  EXPECT_EQ(contextOf(measure(), "verified"), "reference");
+  EXPECT_EQ(measure().Context.text("verified"), "reference");
   Dev.Kernels["kernel"] = [](const int *, int *) {};
   EXPECT_THAT(fault(), StartsWith("y[0] is -1515870811 (unwritten), expected"));
 }

@@ -56,8 +56,7 @@ TimesMs timesOf(ArrayRef<Record> Sides) {
 }
 
 std::string attemptsOf(ArrayRef<Record> Sides) {
-  const Scalar *Count = Sides.back().Context.find("pair_attempts");
-  return Count ? Count->str() : "";
+  return Sides.back().Context.text("pair_attempts");
 }
 
 double floorOf(ArrayRef<Record> Sides) {

@@ -78,8 +78,8 @@ TEST_F(LoadTest, ALightKernelLosesNoTime) {
   Opts.Samples = 500;
   Record R = measure(Light);
   expectAllAt(R, NominalHz, Light.Ns);
-  EXPECT_EQ(contextOf(R, "load"), "rested");
-  EXPECT_EQ(contextOf(R, "discarded"), "0");
+  EXPECT_EQ(R.Context.text("load"), "rested");
+  EXPECT_EQ(R.Context.text("discarded"), "0");
   EXPECT_EQ(Card.RestSeconds, 0);
 }
 
@@ -100,15 +100,15 @@ TEST_F(LoadTest, AHeavyKernelStaysAtThePeakHoweverLongItIsSampled) {
 
 TEST_F(LoadTest, TheNextHeavyKernelStartsWithTheRestOfTheLast) {
   Opts.Samples = 100;
-  EXPECT_NE(contextOf(measure(Heavy), "discarded"), "0");
-  EXPECT_EQ(contextOf(measure(Heavy), "discarded"), "0");
+  EXPECT_NE(measure(Heavy).Context.text("discarded"), "0");
+  EXPECT_EQ(measure(Heavy).Context.text("discarded"), "0");
 }
 
 TEST_F(LoadTest, ThePowerTellsALightKernelToDropTheRest) {
   Opts.Samples = 1000;
-  EXPECT_NE(contextOf(measure(Heavy), "rest_ns"), "");
+  EXPECT_NE(measure(Heavy).Context.text("rest_ns"), "");
   Card.RestSeconds = 0;
-  EXPECT_EQ(contextOf(measure(Light), "rest_ns"), "");
+  EXPECT_EQ(measure(Light).Context.text("rest_ns"), "");
   EXPECT_LT(Card.RestSeconds, 0.1);
 }
 
@@ -154,7 +154,7 @@ TEST_F(LoadTest, AVeryLongCallIsTakenAtTheClockThatItHolds) {
   Record R = measure({1e9, 1050});
   EXPECT_LT(valueOf(R, "clock"), 0.95 * NominalHz);
   EXPECT_EQ(R.primaryMetric()->N, 5);
-  EXPECT_EQ(contextOf(R, "power_capped"), "true");
+  EXPECT_EQ(R.Context.text("power_capped"), "true");
   EXPECT_THAT(warningsOf(R), testing::Not(testing::HasSubstr("throttled")));
   EXPECT_LT(Card.Seconds, 12);
 }
@@ -197,7 +197,7 @@ TEST_F(LoadTest, OneDisturbanceDoesNotFailALongCall) {
   };
   Record R = measure({3e9, 300});
   expectAllAt(R, NominalHz, 3e9);
-  EXPECT_EQ(contextOf(R, "discarded"), "1");
+  EXPECT_EQ(R.Context.text("discarded"), "1");
 }
 
 TEST_F(LoadTest, DipsThatNoRestPreventsDoNotFailASlowKernel) {
@@ -256,7 +256,7 @@ TEST_F(SustainedTest, AgreesWithAPlainLoop) {
     EXPECT_NEAR(valueOf(R, "energy") / (Plain.Joules / Calls), 1, 0.05);
     EXPECT_NEAR(valueOf(R, "power") / (Plain.Joules / Plain.Seconds), 1, 0.05);
     EXPECT_EQ(R.primaryMetric()->Stat, "mean");
-    EXPECT_EQ(contextOf(R, "load"), "sustained");
+    EXPECT_EQ(R.Context.text("load"), "sustained");
     EXPECT_EQ(warningsOf(R), "");
     EXPECT_LT(Card.Seconds, 11.6);
     EXPECT_EQ(Card.RestSeconds, 0);

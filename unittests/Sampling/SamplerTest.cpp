@@ -70,7 +70,7 @@ static int64_t countOf(const Record &R) { return R.Metrics.at(0).N.value(); }
 
 TEST_F(SamplerTest, AQuietKernelStopsAtFiftySamples) {
   Record R = measure();
-  EXPECT_EQ(contextOf(R, "stopped_by"), "precision");
+  EXPECT_EQ(R.Context.text("stopped_by"), "precision");
   EXPECT_EQ(countOf(R), 50);
   EXPECT_EQ(timeOf(R), 10'000);
   EXPECT_EQ(warningsOf(R), "");
@@ -79,7 +79,7 @@ TEST_F(SamplerTest, AQuietKernelStopsAtFiftySamples) {
 TEST_F(SamplerTest, ANoisyKernelIsSampledUntilItsMedianIsKnown) {
   addNoise(0.08);
   Record R = measure();
-  EXPECT_EQ(contextOf(R, "stopped_by"), "precision");
+  EXPECT_EQ(R.Context.text("stopped_by"), "precision");
   EXPECT_GT(countOf(R), 300);
   EXPECT_NEAR(timeOf(R), 10'000, 50);
   EXPECT_EQ(warningsOf(R), "");
@@ -101,7 +101,7 @@ TEST_F(SamplerTest, TakesAnExactNumberOfSamples) {
     Opts.Samples = Count;
     Loop.reset();
     Record R = measure();
-    EXPECT_EQ(contextOf(R, "stopped_by"), "samples");
+    EXPECT_EQ(R.Context.text("stopped_by"), "samples");
     EXPECT_EQ(countOf(R), Count);
   }
 }
@@ -109,7 +109,7 @@ TEST_F(SamplerTest, TakesAnExactNumberOfSamples) {
 TEST_F(SamplerTest, SamplesForAGivenTime) {
   Opts.RepMs = 120;
   Record R = measure();
-  EXPECT_EQ(contextOf(R, "stopped_by"), "rep-ms");
+  EXPECT_EQ(R.Context.text("stopped_by"), "rep-ms");
   EXPECT_NEAR(countOf(R), 1200, 2);
 }
 
@@ -117,14 +117,14 @@ TEST_F(SamplerTest, AGivenTimeLimitCutsAnExactNumberShort) {
   Opts.Samples = 100'000;
   Opts.MaxTimeSeconds = 0.1;
   Record R = measure();
-  EXPECT_EQ(contextOf(R, "stopped_by"), "max-time");
+  EXPECT_EQ(R.Context.text("stopped_by"), "max-time");
   EXPECT_NEAR(countOf(R), 1000, 2);
 }
 
 TEST_F(SamplerTest, ASlowKernelStillGetsItsFewestSamples) {
   Clock.CostSeconds = [] { return 3; };
   Record R = measure();
-  EXPECT_EQ(contextOf(R, "stopped_by"), "max-time");
+  EXPECT_EQ(R.Context.text("stopped_by"), "max-time");
   EXPECT_EQ(countOf(R), 5);
 
   Opts.MinSamples = 12;
@@ -135,7 +135,7 @@ TEST_F(SamplerTest, ASlowKernelStillGetsItsFewestSamples) {
 TEST_F(SamplerTest, AHopelessKernelStopsAtTheMostSamples) {
   addNoise(1);
   Record R = measure();
-  EXPECT_EQ(contextOf(R, "stopped_by"), "max-samples");
+  EXPECT_EQ(R.Context.text("stopped_by"), "max-samples");
   EXPECT_EQ(countOf(R), 10'000);
   EXPECT_THAT(warningsOf(R), StartsWith("noisy: after 10000 samples"));
 }
@@ -192,7 +192,7 @@ TEST_F(SamplerTest, StartsOverIfTheFirstSamplesDiffer) {
   Record R = measure();
   EXPECT_EQ(R.primaryMetric()->Max, 10'000);
   EXPECT_EQ(countOf(R), 50);
-  EXPECT_EQ(contextOf(R, "discarded"), "25");
+  EXPECT_EQ(R.Context.text("discarded"), "25");
 }
 
 TEST_F(SamplerTest, GivesUpOnADeviceThatNeverSettles) {
@@ -220,7 +220,7 @@ TEST_F(SamplerTest, ConstantThrottlingFailsInBoundedTime) {
     ASSERT_EQ(R.State, Status::Failed);
     EXPECT_EQ(R.Reason->Kind, ErrorKind::Throttled);
     EXPECT_GT(R.Context.find("discarded")->getInt(), 0);
-    EXPECT_EQ(R.Reason->Message, contextOf(R, "discarded") +
+    EXPECT_EQ(R.Reason->Message, R.Context.text("discarded") +
                                      " samples were discarded because the "
                                      "device was throttled (too hot)");
     EXPECT_TRUE(R.Metrics.empty());
@@ -241,8 +241,8 @@ TEST_F(SamplerTest, ThrottledSamplesAreReplaced) {
 TEST_F(SamplerTest, PowerCappingIsOnlyRecorded) {
   Clock.State = [] { return Conditions{.PowerCapped = true}; };
   Record R = measure();
-  EXPECT_EQ(contextOf(R, "power_capped"), "true");
-  EXPECT_EQ(contextOf(R, "discarded"), "0");
+  EXPECT_EQ(R.Context.text("power_capped"), "true");
+  EXPECT_EQ(R.Context.text("discarded"), "0");
   EXPECT_EQ(warningsOf(R), "");
 }
 
@@ -304,7 +304,7 @@ TEST_F(SamplerTest, AProbeAddsMetricsForOneCall) {
   Clock.Traits.MinIntervalNs = 30'000;
 
   Record R = measureAll({Op}).front();
-  EXPECT_EQ(contextOf(R, "calls_per_sample"), "4");
+  EXPECT_EQ(R.Context.text("calls_per_sample"), "4");
   ASSERT_EQ(R.Metrics.size(), 3u);
   EXPECT_EQ(R.findMetric("misses")->Samples, std::vector<double>(50, 7));
   EXPECT_EQ(R.findMetric("hit_rate")->Value, 0.5);
@@ -336,7 +336,7 @@ TEST_F(SamplerTest, NoiseThatBothSidesShareNeedsNoMorePairs) {
   };
   std::vector<Record> Pair = measureAll({operation('A'), operation('B')});
   EXPECT_EQ(Pair[1].primaryMetric()->N, 100);
-  EXPECT_EQ(contextOf(Pair[1], "stopped_by"), "precision");
+  EXPECT_EQ(Pair[1].Context.text("stopped_by"), "precision");
   EXPECT_THAT(warningsOf(Pair[1]), testing::Not(testing::HasSubstr("noisy")));
 }
 
@@ -344,7 +344,7 @@ TEST_F(SamplerTest, NoiseBetweenTheSidesNeedsMorePairs) {
   addNoise(0.1);
   std::vector<Record> Pair = measureAll({operation('A'), operation('B')});
   EXPECT_GT(Pair[1].primaryMetric()->N, 500);
-  EXPECT_EQ(contextOf(Pair[1], "stopped_by"), "precision");
+  EXPECT_EQ(Pair[1].Context.text("stopped_by"), "precision");
 }
 
 // sharkdp/hyperfine#21
@@ -363,7 +363,7 @@ TEST_F(SamplerTest, RepeatsAShortOperationWithinASample) {
   Clock.Traits.MinIntervalNs = 10'000;
   Clock.CallNs = [] { return 100; };
   Record R = measure();
-  EXPECT_EQ(contextOf(R, "calls_per_sample"), "256");
+  EXPECT_EQ(R.Context.text("calls_per_sample"), "256");
   EXPECT_EQ(R.Context.find("timer_tick_ns")->getNumber(), 1.0 / 256);
   EXPECT_EQ(timeOf(R), 100);
 }
@@ -373,19 +373,19 @@ TEST_F(SamplerTest, APauseInTheFirstRoundDoesNotStopTheRepeating) {
   Clock.Traits.MinIntervalNs = 10'000;
   Clock.CallNs = [] { return 100; };
   Clock.CostSeconds = [&] { return Clock.NumTaken ? 1e-4 : 0.05; };
-  EXPECT_EQ(contextOf(measure(), "calls_per_sample"), "256");
+  EXPECT_EQ(measure().Context.text("calls_per_sample"), "256");
 }
 
 TEST_F(SamplerTest, NeverRepeatsWhatNeedsPreparingOrFlushing) {
   Clock.Traits.MinIntervalNs = 10'000;
   Clock.CallNs = [] { return 100; };
-  EXPECT_EQ(contextOf(measure(), "calls_per_sample"), "");
+  EXPECT_EQ(measure().Context.text("calls_per_sample"), "");
 
   Cache = CacheMode::Warm;
   Loop.reset();
   Operation Op = operation('A');
   Op.Reset = [] { return Error::success(); };
-  EXPECT_EQ(contextOf(measureAll({Op})[0], "calls_per_sample"), "");
+  EXPECT_EQ(measureAll({Op})[0].Context.text("calls_per_sample"), "");
 }
 
 TEST_F(SamplerTest, SidesOfLikeSpeedAreRepeatedEquallyOften) {
@@ -393,7 +393,7 @@ TEST_F(SamplerTest, SidesOfLikeSpeedAreRepeatedEquallyOften) {
   Clock.Traits.MinIntervalNs = 10'000;
   Clock.CallNs = [&] { return Launches.back() == 'A' ? 2499 : 2501; };
   for (const Record &R : measureAll({operation('A'), operation('B')}))
-    EXPECT_EQ(contextOf(R, "calls_per_sample"), "16");
+    EXPECT_EQ(R.Context.text("calls_per_sample"), "16");
 }
 
 TEST_F(SamplerTest, PassesOnAFaultInAnyPhase) {

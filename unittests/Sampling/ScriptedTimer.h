@@ -69,12 +69,6 @@ inline std::string warningsOf(const Record &R) {
   return Text;
 }
 
-/// The value of \p Key in the context as text, or "" if there is none.
-inline std::string contextOf(const Record &R, StringRef Key) {
-  const Scalar *Value = R.Context.find(Key);
-  return Value ? Value->str() : "";
-}
-
 } // namespace gpubench
 
 #endif // GPUBENCH_UNITTESTS_SAMPLING_SCRIPTEDTIMER_H

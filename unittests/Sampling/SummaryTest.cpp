@@ -59,8 +59,8 @@ TEST_F(SummaryTest, KeepsSamplesInOrderAndNamesTheMethod) {
   EXPECT_EQ(Time.Min, 10);
   EXPECT_EQ(Time.Max, 30);
   EXPECT_EQ(Time.Quantiles.at(0).Value, 15);
-  EXPECT_EQ(contextOf(R, "timer"), "events");
-  EXPECT_EQ(contextOf(R, "cache"), "dirty");
+  EXPECT_EQ(R.Context.text("timer"), "events");
+  EXPECT_EQ(R.Context.text("cache"), "dirty");
 }
 
 TEST_F(SummaryTest, OneSampleHasNoDeviation) {
