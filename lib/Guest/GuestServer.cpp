@@ -18,8 +18,8 @@ using namespace gpubench;
 using namespace gpubench::python;
 
 namespace {
-// These requests go only to the Python half, and so does Load, Weights or
-// Forget as it came.
+// These requests go only to the Python half, and so does Load, StopMoving,
+// Weights or Forget as it came.
 
 /// Drops the latest result and sets the seeds. The answer has the arguments as
 /// they are now, and if it poisons, the memory that is free.
@@ -90,6 +90,7 @@ private:
   Expected<Outcome> handle(const Call &Asked);
   Expected<TimerTraits> handle(const StartTimer &Asked);
   Expected<Taken> handle(const Take &Asked);
+  Expected<Nothing> handle(const StopMoving &Asked) { return forward(Asked); }
   Expected<Digests> handle(const Weights &Asked) { return forward(Asked); }
   Expected<Nothing> handle(const Forget &Asked);
   template <typename R> std::string serve(StringRef Line);
@@ -392,9 +393,14 @@ Expected<Taken> GuestServer::handle(const Take &Asked) {
         .Kernels = &Kernels,
         .CallsPerSample = Asked.CallsPerSample,
         .DelayNs = Asked.DelayNs};
-  if (Asked.From)
-    Op.Reset = [&] {
-      return prepare(Asked.Slot, Asked.From, Asked.To.has_value());
+  if (Asked.Moves || Asked.From)
+    Op.Reset = [&]() -> Error {
+      // Users' code could run in a move, and must not see the new inputs there.
+      if (Asked.Moves)
+        if (Error E = query<Nothing>({"move", Asked.Slot}).takeError())
+          return E;
+      return Asked.From ? prepare(Asked.Slot, Asked.From, Asked.To.has_value())
+                        : Error::success();
     };
   if (Asked.To)
     Op.Collect = [&] {
@@ -448,6 +454,7 @@ std::string GuestServer::answer(StringRef Line) {
                       .Case(Call::Op, &GuestServer::serve<Call>)
                       .Case(StartTimer::Op, &GuestServer::serve<StartTimer>)
                       .Case(Take::Op, &GuestServer::serve<Take>)
+                      .Case(StopMoving::Op, &GuestServer::serve<StopMoving>)
                       .Case(Weights::Op, &GuestServer::serve<Weights>)
                       .Case(Forget::Op, &GuestServer::serve<Forget>);
   return (this->*Serve)(Line);

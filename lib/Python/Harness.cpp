@@ -281,6 +281,7 @@ void Harness::startAfresh() {
 Expected<std::vector<Record>>
 Harness::measure(const protocol::Measure &Request) {
   TimeoutSeconds = Request.TimeoutSeconds;
+  IsTuning = Request.Search.has_value();
   Screening Search = Request.Search.value_or(Screening{.IsFinal = true});
   Expected<std::vector<Record>> Records = measureGroup(Request.Group, Search);
   if (!Records)

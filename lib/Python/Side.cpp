@@ -131,7 +131,7 @@ TargetTraits Side::traits() {
 }
 
 Error Side::beginSampling() {
-  BeginsCase = true;
+  BeginsCase = IsSampling = true;
   HasFixedInputs = !isInTask();
   if (isInTask()) {
     Shared->Timed.abandon();
@@ -171,10 +171,24 @@ void Side::addListingTime(const Outcome &Result, Batch &Taken) const {
             S[*What] + std::round(1e9 * (Result.ListingSeconds - Usual)));
 }
 
+/// Whether its calls may each get other addresses for what they allocate. Sides
+/// of one guest, like the trials of a tune, are better off with the same ones.
+bool Side::canMove() const {
+  const Take &Wanted = Context.Link.Wanted;
+  return Wanted.Clock.OnGPU && Wanted.Plan.Cache != CacheMode::Warm &&
+         !Context.IsTuning &&
+         llvm::none_of(Context.sides(), [&](const auto &Other) {
+           return Other.get() != this && !Other->Verdict &&
+                  Other->Own->purpose() == Own->purpose();
+         });
+}
+
 Error Side::launch(uint64_t Calls) {
   Take Asked = Context.Link.Wanted;
   Asked.CallsPerSample = Calls;
   Asked.BeginsCase = std::exchange(BeginsCase, false);
+  // The first call shows how much memory they need.
+  Asked.Moves = IsSampling && !Asked.BeginsCase && canMove();
   Asked.From = std::exchange(NextFeed, std::nullopt);
   Asked.To = std::exchange(NextOutlet, std::nullopt);
   Expected<Taken> Result = Own->ask(Asked);
@@ -205,6 +219,12 @@ Error Side::launch(uint64_t Calls) {
   return Error::success();
 }
 
+Error Side::endSampling() {
+  IsSampling = false;
+  return canMove() ? ownUp(Own->ask(StopMoving()).takeError())
+                   : Error::success();
+}
+
 /// Judges what the last of the calls on fixed inputs has left.
 Error Side::checkLatestCall(bool WithOutputs) {
   // Random numbers have moved on from the seed, and state from its start.
@@ -212,7 +232,15 @@ Error Side::checkLatestCall(bool WithOutputs) {
       posed().isStateful())
     return Error::success();
   Outlet To = posed().actualOutlet();
-  Expected<Outcome> Result = Own->ask(Call{.Mode = CallMode::Recall, .To = To});
+  Call Latest{.Mode = CallMode::Recall, .To = To};
+  // With no reference it may leave a part of its outputs unwritten, and that
+  // part repeats only at the first address.
+  if (!Case.Reference && canMove()) {
+    if (Error E = Own->ask(StopMoving()).takeError())
+      return E;
+    Latest = {.From = posed().inputs().feed(), .To = To};
+  }
+  Expected<Outcome> Result = Own->ask(Latest);
   if (!Result)
     return Result.takeError();
   Expected<std::optional<Objection>> Wrong = posed().judge(*Own, *Result, To);

@@ -34,6 +34,7 @@ public:
   virtual Expected<std::shared_ptr<Posing>>
   pose(const KernelCase &Case, const std::shared_ptr<Callee> &Own) = 0;
   Relay Link;
+  bool IsTuning = false;
 };
 
 /// Owns up to its own failures, as its process is not that of the judge.
@@ -50,6 +51,7 @@ public:
   Error beginSampling() override;
   Error reset() override;
   Error launch(uint64_t Calls) override;
+  Error endSampling() override;
   Expected<std::string> compareOutputs() override;
   void annotate(Record &R) const override;
 
@@ -70,6 +72,7 @@ private:
   Problem &posed() const { return Shared->Posed; }
   bool isInTask() const { return Case.Part != TaskRole::None; }
   bool isCheckable() const;
+  bool canMove() const;
   Error ownUp(Error E);
   Error verify();
   void addListingTime(const Outcome &Result, Batch &Taken) const;
@@ -85,7 +88,7 @@ private:
   /// What the next timed call starts from, and where its outputs go.
   std::optional<Feed> NextFeed;
   std::optional<Outlet> NextOutlet;
-  bool BeginsCase = false, HasFixedInputs = false;
+  bool BeginsCase = false, IsSampling = false, HasFixedInputs = false;
   std::vector<Warning> Warnings;
 };
 

@@ -104,6 +104,23 @@ class PythonSpecs(TestCase):
                 (comparison,) = compare("--threshold=10%", stdin=result.stdout)
                 self.assertEqual(comparison["verdict"], "same")
 
+    @needs("torch")
+    def test_what_a_call_allocates_moves_between_samples(self):
+        spec = INPUTS / "spec-placed.py"
+        twin = write_file(".py", spec.read_bytes())
+        for arguments, count, moves in (
+            ([spec, "-a", "unwritten=0,4096"], 2, True),
+            ([spec, f"--against={twin}"], 2, True),
+            ([spec, "--cache=warm"], 1, False),
+        ):
+            with self.subTest(arguments):
+                result = run(*arguments, PYTHON, "--samples=40")
+                self.assert_all_ok(result, count)
+                for record in result.records:
+                    self.assertEqual(record["context"]["verified"], "self")
+                    samples = sorted(record["metrics"]["time"]["samples"])
+                    self.assertEqual(samples[-5] > 1.5 * samples[4], moves, samples)
+
     @needs("torch", "triton")
     def test_tuning_picks_the_fastest_right_configuration(self):
         tool = Path(TOOL).with_name("gpubench-tune")

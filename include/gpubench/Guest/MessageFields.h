@@ -170,6 +170,7 @@ void mapFields(auto &IO, Take &V) {
   IO.field("slot", V.Slot);
   IO.field("timer", V.Clock);
   IO.field("begins_case", V.BeginsCase);
+  IO.field("moves", V.Moves);
   IO.field("cache", V.Plan.Cache);
   IO.field("rest_ns", V.Plan.RestNs);
   IO.field("as_launched", V.Plan.AsLaunched);
@@ -180,6 +181,8 @@ void mapFields(auto &IO, Take &V) {
   IO.field("from", V.From);
   IO.field("to", V.To);
 }
+
+void mapFields(auto &IO, StopMoving &V) { IO.field("slot", V.Slot); }
 
 void mapFields(auto &IO, Digests &V) { IO.field("text", V.Text); }
 

@@ -172,6 +172,8 @@ struct Take {
   SlotID Slot = 0;
   StartTimer Clock;
   bool BeginsCase = false;
+  /// Whether each call gets other addresses for what it allocates.
+  bool Moves = false;
   BatchPlan Plan;
   unsigned NumSamples = 1;
   uint64_t CallsPerSample = 1;
@@ -180,6 +182,13 @@ struct Take {
   std::optional<Outlet> To;
   /// If there are any, it reads these counters in place of taking samples.
   std::vector<std::string> Counters;
+};
+
+/// Drops the latest result, and lets calls have their former addresses again.
+struct StopMoving {
+  static constexpr StringLiteral Op = "stop_moving";
+  using Answer = Nothing;
+  SlotID Slot = 0;
 };
 
 struct Digests {

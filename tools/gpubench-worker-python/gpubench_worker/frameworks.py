@@ -84,7 +84,7 @@ def make_on_gpu(make: Callable[[], T], value: int) -> T:
     return make()
 
 
-def _torch_on_gpu() -> Any:
+def torch_on_gpu() -> Any:
     torch = sys.modules.get("torch")
     return torch if torch and torch.cuda.is_initialized() else None
 
@@ -101,37 +101,43 @@ def allocating_apart() -> Iterator[None]:
     Otherwise a small tensor that lives on would split the block of a huge input,
     and the next draw would need a second one. The caller must await the device.
     """
-    torch = _torch_on_gpu()
+    torch = torch_on_gpu()
     with torch.cuda.stream(_side_stream(torch)) if torch else contextlib.nullcontext():
         yield
+
+
+def free_blocks() -> Iterator[tuple[dict[str, Any], int, int]]:
+    """The segment, address and size of each free block in PyTorch's GPU cache.
+
+    Those of a CUDA graph's pool are left out, as the graph still uses them.
+    """
+    torch = torch_on_gpu()
+    if not torch or torch.cuda.get_allocator_backend() != "native":
+        return
+    for segment in torch.cuda.memory_snapshot():
+        address = segment["address"]
+        for block in segment["blocks"]:
+            if block["state"] == "inactive" and not any(segment["segment_pool_id"]):
+                yield segment, address, block["size"]
+            address += block["size"]
 
 
 def list_free_memory() -> list[Description]:
     """The blocks from which PyTorch would serve the next allocations on the GPU.
 
-    Those of a CUDA graph's pool are left out, as the graph still uses them. CuPy
-    gives its blocks back to the driver instead, which clears them.
+    CuPy gives its blocks back to the driver instead, which clears them.
     """
     if cupy := sys.modules.get("cupy"):
         cupy.get_default_memory_pool().free_all_blocks()
-    torch = _torch_on_gpu()
-    if not torch or torch.cuda.get_allocator_backend() != "native":
-        return []
-    free = []
-    for segment in torch.cuda.memory_snapshot():
-        address = segment["address"]
-        for block in segment["blocks"]:
-            if block["state"] == "inactive" and not any(segment["segment_pool_id"]):
-                free.append(
-                    make_description("uint8", 1, address, True, [block["size"]], [1])
-                )
-            address += block["size"]
-    return free
+    return [
+        make_description("uint8", 1, address, True, [size], [1])
+        for _, address, size in free_blocks()
+    ]
 
 
 def release_memory() -> None:
     """Gives back a large cache of GPU memory, which other processes may need."""
-    torch = _torch_on_gpu()
+    torch = torch_on_gpu()
     if torch and torch.cuda.memory_reserved() - torch.cuda.memory_allocated() > 1 << 30:
         torch.cuda.empty_cache()
     if cupy := sys.modules.get("cupy"):

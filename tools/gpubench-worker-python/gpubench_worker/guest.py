@@ -16,6 +16,7 @@ from .cases import Case
 from .imports import ImportFailure, SharedCopyError
 from .loader import Loader
 from .precompile import precompile
+from .sites import Sites
 
 Message = dict[str, Any]
 
@@ -76,6 +77,7 @@ class Guest:
         self._loader = Loader()
         self._cases: dict[int, Case] = {}
         self._failure: Message = {}
+        self._sites = Sites()
         #: What the native half is still reading.
         self._reply = ctypes.c_char_p()
         self._lent: list[object] = []
@@ -132,6 +134,14 @@ class Guest:
         free = frameworks.list_free_memory() if poison else []
         return {**case.describe(case.arguments), "free": free}
 
+    def move(self, slot: int) -> None:
+        self._cases[slot].result, self._lent = None, []
+        self._sites.move()
+
+    def stop_moving(self, slot: int) -> None:
+        self._cases[slot].result, self._lent = None, []
+        self._sites.leave()
+
     def results(self, slot: int) -> Message:
         case = self._cases[slot]
         self._loader.check_imports()
@@ -145,6 +155,7 @@ class Guest:
         self._cases[slot].call_without_tf32()
 
     def call_in_doubles(self, slot: int) -> None:
+        self._sites.leave()  # It may need all the memory.
         try:
             self._cases[slot].call_in_doubles()
         finally:
@@ -167,6 +178,7 @@ class Guest:
             gc.collect()
         for case in self._cases.values():
             case.result = None
+        self._sites.release()
         frameworks.release_memory()
 
 
