@@ -232,15 +232,7 @@ Error Side::checkLatestCall(bool WithOutputs) {
       posed().isStateful())
     return Error::success();
   Outlet To = posed().actualOutlet();
-  Call Latest{.Mode = CallMode::Recall, .To = To};
-  // With no reference it may leave a part of its outputs unwritten, and that
-  // part repeats only at the first address.
-  if (!Case.Reference && canMove()) {
-    if (Error E = Own->ask(StopMoving()).takeError())
-      return E;
-    Latest = {.From = posed().inputs().feed(), .To = To};
-  }
-  Expected<Outcome> Result = Own->ask(Latest);
+  Expected<Outcome> Result = Own->ask(Call{.Mode = CallMode::Recall, .To = To});
   if (!Result)
     return Result.takeError();
   Expected<std::optional<Objection>> Wrong = posed().judge(*Own, *Result, To);

@@ -64,7 +64,6 @@ class Sites:
             self._pad = _allocate(torch, LEAST_PAD_BYTES + offset)
 
     def leave(self) -> None:
-        """Frees the blocks that calls had before, whose contents are unchanged."""
         self._taken = self._pad = None
 
     def release(self) -> None:
