@@ -182,7 +182,7 @@ void mapFields(auto &IO, Take &V) {
   IO.field("to", V.To);
 }
 
-void mapFields(auto &IO, StopMoving &V) { IO.field("slot", V.Slot); }
+void mapFields(auto &, StopMoving &) {}
 
 void mapFields(auto &IO, Digests &V) { IO.field("text", V.Text); }
 

@@ -184,11 +184,10 @@ struct Take {
   std::vector<std::string> Counters;
 };
 
-/// Drops the latest result, and lets calls have their former addresses again.
+/// Lets calls have their former addresses again.
 struct StopMoving {
   static constexpr StringLiteral Op = "stop_moving";
   using Answer = Nothing;
-  SlotID Slot = 0;
 };
 
 struct Digests {

@@ -7,8 +7,9 @@
 /// \file
 /// Interleaving cancels what the machine does to both sides, but not what lasts
 /// for the life of one side's process. That is usually small, and a record's
-/// "pair_floor" allows for it. But about one process in a hundred runs a heavy
-/// operation much slower than the others do, which only another process shows.
+/// "pair_floor" allows for it. But memory that does not move between samples
+/// can make a heavy operation much slower in one process, which only another
+/// shows.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -138,8 +138,7 @@ class Guest:
         self._cases[slot].result, self._lent = None, []
         self._sites.move()
 
-    def stop_moving(self, slot: int) -> None:
-        self._cases[slot].result, self._lent = None, []
+    def stop_moving(self) -> None:
         self._sites.leave()
 
     def results(self, slot: int) -> Message:
