@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import subprocess
+import sys
 from statistics import median
 
 from session import HERE, Record, Session, markdown_table
@@ -40,7 +41,13 @@ def profile(session: Session) -> list[dict[str, str]]:
         *("--kernel-name-base=mangled", "--kernel-id=::regex:PKfPfi$:1"),
         *(str(session.tool), "--timer=events", "--samples=1", "--warmup-ms=0", LIMITS),
     ]
-    subprocess.check_output(command, env=session.environment())
+    table.touch()
+    try:
+        subprocess.check_output(command, env=session.environment())
+    except subprocess.CalledProcessError:
+        # Its errors go to the same file, which is deleted with the scratch folder.
+        sys.stderr.write(table.read_text())
+        raise
     lines = [line for line in table.read_text().splitlines() if line.startswith('"')]
     return list(csv.DictReader(lines))[1:]
 
