@@ -6,17 +6,16 @@
 
 #include "CommandServer.h"
 #include "gpubench/Worker/Launcher.h"
-#include <csignal>
 #include <thread>
 
 using namespace gpubench;
 
 /// A scheduler that takes a job back signals its processes one by one. If the
 /// command's turn came first, this waits for the worker's own, so that the case
-/// is lost with its worker and not blamed.
+/// is lost with its worker and not blamed. The command's status is no guide, as
+/// a script whose child was signalled may exit with any.
 static void awaitPreemption(const Completion &Done) {
-  int Signal = ExitStatus::decode(Done.Usage.Status).Signal;
-  if (Signal == SIGTERM || Signal == SIGKILL)
+  if (Done.Fault && Done.Fault->Kind == ErrorKind::Crash && !Done.WasLost)
     std::this_thread::sleep_for(std::chrono::seconds(1));
 }
 
